@@ -1,0 +1,1 @@
+"""Reading and writing shapes and transforms, one module a family of formats."""
