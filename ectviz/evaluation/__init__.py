@@ -1,0 +1,1 @@
+"""Data sets, distances between clouds, scores of sets of clouds, and reports."""

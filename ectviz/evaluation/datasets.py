@@ -1,0 +1,175 @@
+"""Sets of clouds to train on and to score against."""
+
+import gzip
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from ectviz.errors import EctvizError, about, damaged
+from ectviz.shapes import Frame, Shape
+from ectviz.shapes.manifolds import MANIFOLDS, random_rotation
+from ectviz.shapes.sampling import sample
+
+FILE_POINTS = 8192
+_DIGIT_POINTS = 1024
+_SHAPENET_CLASSES = {"02691156": "airplane", "03001627": "chair", "02958343": "car"}
+_SPLIT_FOLDERS = {"train": "train", "val": "validation", "test": "test"}
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    points: np.ndarray
+    """(shape, point, dimension), each in its own unit ball, the points in random order"""
+    centres: np.ndarray
+    scales: np.ndarray
+    classes: np.ndarray
+    """each shape's class name"""
+    splits: np.ndarray
+    """each shape's split: train, validation or test"""
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @property
+    def dimension(self) -> int:
+        return int(self.points.shape[2])
+
+    @property
+    def class_names(self) -> list[str]:
+        return list(dict.fromkeys(self.classes.tolist()))
+
+    def where(self, chosen: np.ndarray) -> "Dataset":
+        columns = ("points", "centres", "scales", "classes", "splits")
+        return replace(self, **{name: getattr(self, name)[chosen] for name in columns})
+
+    def split(self, name: str) -> "Dataset":
+        return self.where(self.splits == name)
+
+    def only(self, classes: Sequence[str]) -> "Dataset":
+        """The shapes of these classes, or all of them if none is named."""
+        for name in set(classes) - set(self.class_names):
+            known = ", ".join(self.class_names)
+            raise EctvizError(f"{self.name} has no class {name!r}; it has {known}")
+        return self.where(np.isin(self.classes, classes)) if classes else self
+
+    def original(self, index: int) -> np.ndarray:
+        """One shape's points in the data's own units."""
+        return Frame(self.centres[index], self.scales[index]).from_unit(self.points[index])
+
+
+def load_dataset(source: str | Path) -> Dataset:
+    """A folder of shapes, an .npz of clouds, ShapeNetCore15k, MNIST, or the word `manifolds`.
+
+    >>> load_dataset("manifolds").class_names
+    ['sphere', 'torus', 'cube', 'moebius']
+    """
+    if source == "manifolds":
+        return _manifolds()
+    path = Path(source)
+    with about(path):
+        if not path.is_dir():
+            return _from_npz(path)
+        if any(path.glob("*images?idx3-ubyte*")):
+            return _from_mnist(path)
+        return _from_folder(path)
+
+
+def _assemble(name: str, clouds: np.ndarray, classes: np.ndarray, splits: np.ndarray) -> Dataset:
+    if not np.isfinite(clouds).all():
+        raise EctvizError("some points are not finite")
+    random = np.random.default_rng(0)
+    points, frames = np.empty(clouds.shape, np.float32), []
+    for index, cloud in enumerate(clouds):
+        frames.append(Shape(cloud).frame)
+        points[index] = frames[-1].to_unit(cloud[random.permutation(len(cloud))])
+    centres, scales = np.array([f.centre for f in frames]), np.array([f.scale for f in frames])
+    return Dataset(name, points, centres, scales, classes, _with_validation(classes, splits))
+
+
+def _with_validation(classes: np.ndarray, splits: np.ndarray) -> np.ndarray:
+    """Hold out every twentieth training shape of a class, unless the data does so itself."""
+    splits = splits.astype("U10")
+    if "validation" not in splits:
+        for name in np.unique(classes):
+            splits[np.flatnonzero((classes == name) & (splits == "train"))[9::20]] = "validation"
+    return splits
+
+
+def _from_npz(path: Path) -> Dataset:
+    with path.open("rb") as stream, damaged("NPZ"), np.load(stream) as file:
+        if "points" not in file or (clouds := file["points"]).ndim != 3 or not clouds.size:
+            raise EctvizError("it needs an array `points` of shape (shapes, points, 2 or 3)")
+        labels = file["labels"] if "labels" in file else np.full(len(clouds), path.stem)
+        classes = file["class_names"][labels] if "class_names" in file else labels
+        is_test = file["is_test"] if "is_test" in file else np.zeros(len(clouds), bool)
+    if not classes.shape == is_test.shape == (len(clouds),):
+        raise EctvizError("`labels` and `is_test` need one entry for each shape")
+    return _assemble(path.name, clouds, classes.astype(str), np.where(is_test, "test", "train"))
+
+
+def _from_folder(folder: Path) -> Dataset:
+    """Subfolders are classes, except `train`, `val` and `test`, which are splits."""
+    from ectviz.formats.loading import load, shape_files
+
+    clouds, classes, splits, frames = [], [], [], []
+    for number, path in enumerate(shape_files(folder)):
+        shape = load(path)
+        if clouds and shape.dimension != clouds[0].shape[1]:
+            raise EctvizError(f"{path.name} is {shape.dimension}D, unlike the files before it")
+        # Sampled in the unit ball, since float32 cannot hold survey coordinates.
+        frames.append(shape.frame)
+        points = sample(shape, FILE_POINTS, number, even=False)
+        clouds.append(shape.frame.to_unit(points).astype(np.float32))
+        parts = path.relative_to(folder).parts[:-1]
+        split = [_SPLIT_FOLDERS[part.lower()] for part in parts if part.lower() in _SPLIT_FOLDERS]
+        named = [part for part in parts if part.lower() not in _SPLIT_FOLDERS]
+        name = named[0] if named else folder.resolve().name
+        classes.append(_SHAPENET_CLASSES.get(name, name))
+        splits.append(split[0] if split else "train")
+    data = _assemble(folder.resolve().name, np.array(clouds), np.array(classes), np.array(splits))
+    centres = [frame.from_unit(centre) for frame, centre in zip(frames, data.centres, strict=True)]
+    return replace(data, centres=np.array(centres), scales=data.scales * [f.scale for f in frames])
+
+
+def _from_mnist(folder: Path) -> Dataset:
+    """Each digit as a 2D cloud, drawn from its ink."""
+    random = np.random.default_rng(0)
+    clouds, classes, splits = [], [], []
+    for path in sorted(folder.glob("*images?idx3-ubyte*")):
+        labels = _read_idx(path.with_name(re.sub("images(.)idx3", r"labels\1idx1", path.name)))
+        with damaged("IDX"):
+            for image, label in zip(_read_idx(path), labels, strict=True):
+                ink = np.cumsum(image, dtype=np.int64)
+                pixel = np.searchsorted(ink, np.sort(random.random(_DIGIT_POINTS)) * ink[-1])
+                row, column = np.divmod(pixel, image.shape[1])
+                within = random.random((_DIGIT_POINTS, 2))
+                clouds.append((np.stack([column, -row], 1) + within).astype(np.float32))
+                classes.append(str(label))
+                splits.append("test" if path.name.startswith("t10k") else "train")
+    return _assemble("MNIST", np.array(clouds), np.array(classes), np.array(splits))
+
+
+def _read_idx(path: Path) -> np.ndarray:
+    with about(path):
+        data = path.read_bytes()
+        with damaged("IDX"):
+            data = gzip.decompress(data) if path.suffix == ".gz" else data
+            sizes = np.frombuffer(data, ">u4", data[3], 4)
+            return np.frombuffer(data, np.uint8, offset=4 + sizes.nbytes).reshape(sizes)
+
+
+def _manifolds(each: int = 150, for_test: int = 25) -> Dataset:
+    """The paper's synthetic set: spheres, tori, cubes and Möbius strips, turned at random."""
+    random = np.random.default_rng(0)
+    clouds = [
+        sample(shape, FILE_POINTS, int(random.integers(2**31)), even=False)
+        @ random_rotation(3, random)
+        for shape in (make() for make in MANIFOLDS.values())
+        for _ in range(each)
+    ]
+    splits = np.tile(np.where(np.arange(each) < for_test, "test", "train"), len(MANIFOLDS))
+    return _assemble("manifolds", np.array(clouds), np.repeat(list(MANIFOLDS), each), splits)

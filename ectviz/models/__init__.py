@@ -1,0 +1,1 @@
+"""Networks, the solver, checkpoints and their cards. Importing this package does not load torch."""

@@ -1,0 +1,1 @@
+"""Recipes that train models, and the loop that runs them."""
