@@ -1,0 +1,1 @@
+"""Arguments and messages. Each command imports what it needs when it runs, so --help is quick."""

@@ -1,0 +1,77 @@
+"""Opening the window, from the command line or from Python."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ectviz.choices import Device
+from ectviz.errors import EctvizError
+
+if TYPE_CHECKING:
+    from ectviz.gui.window import Window
+
+_EXIT_SECONDS = 0.5
+
+
+def show(*shapes: Any, device: Device = "auto") -> None:
+    """Open the window on shapes, or on anything that `load` takes. Returns when it is closed."""
+    from ectviz.formats.loading import load
+
+    window = open_window([load(shape) for shape in shapes], device=device)
+    _run_until_closed(window)
+    for worker in window.workers:
+        worker.join(None)
+
+
+def run(paths: Sequence[Path], models: Sequence[str], device: Device) -> None:
+    """The program's own window. It ends the process when it is closed."""
+    # A thread that waits for the GIL asks for it after this long; the default stalls the GUI.
+    sys.setswitchinterval(0.001)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = open_window(paths=paths, models=models, device=device)
+    _run_until_closed(window)
+    if not all(worker.join(_EXIT_SECONDS / 2) for worker in window.workers):
+        os._exit(0)  # a kernel or an import cannot be interrupted, and holds nothing of the user's
+
+
+def open_window(
+    shapes: Sequence[Any] = (),
+    paths: Sequence[Path] = (),
+    models: Sequence[str] = (),
+    device: Device = "auto",
+) -> "Window":
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise EctvizError("there is no display for a window; `ectviz render` draws without one")
+    os.environ.setdefault("QT_API", "pyside6")
+    try:
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise EctvizError(
+            f"Qt cannot start ({error}); `make run` installs what it needs"
+        ) from error
+    if QApplication.instance() is None:
+        QApplication(["ectviz"]).setStyle("Fusion")
+
+    from ectviz.gui.window import Window
+    from ectviz.studio.samples import starting_state
+
+    window = Window(starting_state(shapes), device)
+    if paths:
+        window.documents.open(paths, at_start=True)
+    for model in models:
+        window.documents.use_model(model)
+    window.show()
+    return window
+
+
+def _run_until_closed(window: "Window") -> None:
+    from PySide6.QtCore import QEventLoop
+
+    loop = QEventLoop()
+    window.closed.connect(loop.quit)
+    loop.exec()

@@ -1,0 +1,1 @@
+"""VTK actors for a View. No Qt, so pictures and video are drawn without a window."""
