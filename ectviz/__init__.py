@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
 
-# Each name is imported when first used, so that a script pays for Qt or torch only if it needs them.
+# Each name is imported when first used, so a script pays for Qt or torch only if it needs them.
 _HOMES = {
     "Cubical": "shapes.cubical",
     "Ect": "transforms",

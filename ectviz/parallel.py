@@ -15,7 +15,7 @@ from numba.core import event
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., object])
 
-CORES: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+CORES: int = numba.config.NUMBA_NUM_THREADS
 # Waking a thread costs about as much as this many simple steps of a kernel.
 _WORTH_A_THREAD = 150_000
 
@@ -47,7 +47,7 @@ class _Compilations(event.Listener):
 
 
 _compilations = _Compilations()
-event.register("numba:compile", _compilations)  # type: ignore[no-untyped-call]
+event.register("numba:compile", _compilations)
 
 
 @cache

@@ -105,7 +105,7 @@ def evaluate(
         list[str],
         Argument(
             metavar="MODEL...",
-            help="Checkpoints or shipped models; `solver` and `random-rotation` for reconstruction; "
+            help="Checkpoints or model names; `solver` and `random-rotation` for reconstruction; "
             "`training-shapes` for generation.",
         ),
     ],
@@ -157,9 +157,8 @@ def _print_card(name: str, card: "Card") -> None:
     if card.classes:
         lines.append(f"  classes  {', '.join(card.classes)}")
     for run in card.runs:
-        lines.append(
-            f"  recipe   {run.recipe}: {run.steps:,} steps, {run.seconds / 60:.0f} min ({run.device})"
-        )
+        spent = f"{run.steps:,} steps, {run.seconds / 60:.0f} min ({run.device})"
+        lines.append(f"  recipe   {run.recipe}: {spent}")
         lines += [f"    data   {run.data}", f"    terms  {run.terms}"]
     lines += [f"  score    {what}: {value:g}" for what, value in card.scores.items()]
     print("\n".join(map(printable, lines)))

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -11,7 +12,7 @@ from ectviz.cli import creating, learning, measuring, viewing
 from ectviz.cli.messages import complain
 from ectviz.errors import EctvizError
 
-COMMANDS = {
+COMMANDS: dict[str, Callable[..., None]] = {
     "view": viewing.view,
     "info": measuring.info,
     "ect": measuring.ect,
@@ -47,7 +48,10 @@ def ectviz(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """See, invert and morph the Euler Characteristic Transform. `ectviz [FILE...]` opens the window."""
+    """See, invert and morph the Euler Characteristic Transform.
+
+    `ectviz [FILE...]` opens the window.
+    """
 
 
 def run(arguments: list[str]) -> int:

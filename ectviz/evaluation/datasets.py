@@ -115,7 +115,8 @@ def _from_folder(folder: Path) -> Dataset:
     """Subfolders are classes, except `train`, `val` and `test`, which are splits."""
     from ectviz.formats.loading import load, shape_files
 
-    clouds, classes, splits, frames = [], [], [], []
+    clouds: list[np.ndarray] = []
+    classes, splits, frames = [], [], []
     for number, path in enumerate(shape_files(folder)):
         shape = load(path)
         if clouds and shape.dimension != clouds[0].shape[1]:

@@ -96,5 +96,5 @@ def _chamfer_rows(first: np.ndarray, second: np.ndarray, out: np.ndarray) -> Non
                     squared = np.float32((x[i] - u) ** 2 + (y[i] - v) ** 2 + (z[i] - w) ** 2)
                     best[i] = min(squared, best[i])
                     least = min(least, squared.view(np.int32))
-                back += np.int32(least).view(np.float32)
+                back += float(np.int32(least).view(np.float32))
             out[row, column] = best.astype(np.float64).mean() + back / second.shape[2]

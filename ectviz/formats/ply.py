@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -42,6 +42,11 @@ class _Element:
 
 
 def read(path: Path) -> Shape:
+    return clean(**read_as_listed(path))
+
+
+def read_as_listed(path: Path) -> dict[str, Any]:
+    """The vertices, triangles and edges, before welding."""
     data = read_text(path)
     order, elements, start = _header(data)
     reader = _read_text if order == "=" else _read_binary
@@ -62,7 +67,7 @@ def read(path: Path) -> Shape:
         )
     ends = [column[0] for key, column in found.get("edge", {}).items() if key.startswith("vertex")]
     edges = np.stack(ends, axis=1) if len(ends) == 2 else None
-    return clean(vertices, triangles=np.concatenate(triangles), edges=edges)
+    return {"vertices": vertices, "triangles": np.concatenate(triangles), "edges": edges}
 
 
 def write(shape: Shape, file: BinaryIO) -> None:
@@ -195,7 +200,7 @@ def _even_rows(
 
     def view(offset: int, item: np.dtype, size: int) -> np.ndarray:
         shape, strides = (element.count, size), (stride, item.itemsize)
-        return np.ndarray(shape, item.newbyteorder(order), data, offset, strides)
+        return np.ndarray(shape, np.dtype(order + item.str[1:]), data, offset, strides)
 
     if any((view(offset, length, 1) != size).any() for offset, length, size in lengths):
         return None
@@ -230,7 +235,7 @@ def _uneven_rows(
         if stop > len(data):
             raise element.cut_off()
         at_each_byte = np.ndarray(
-            len(data) - item.itemsize + 1, item.newbyteorder(order), data, 0, 1
+            len(data) - item.itemsize + 1, np.dtype(order + item.str[1:]), data, 0, 1
         )
         values = at_each_byte[run_positions(first, sizes, item.itemsize)]
         columns[name] = values, None if length is None else sizes

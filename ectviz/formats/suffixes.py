@@ -39,7 +39,7 @@ WRITERS = {
     ".xyz": "table.write_xyz",
     ".csv": "table.write_csv",
     ".npy": "arrays.write_npy",
-    ".vtp": "vtk.write",
+    ".vtp": "polydata.write",
     ".stl": "stl.write",
     ".glb": "scenes.write_glb",
 }

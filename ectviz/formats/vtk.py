@@ -1,172 +1,106 @@
-"""VTK's legacy and XML files, and pyvista's objects."""
+"""Reading VTK's legacy and XML files, and pyvista's objects.
 
+VTK's readers can crash or hang on a damaged file, so they run in a process of their own.
+"""
+
+import atexit
+import io
+import os
 import re
+import subprocess
+import sys
 import threading
+from functools import cache
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
-from vtkmodules import vtkCommonCore, vtkIOLegacy, vtkIOXML
-from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
-from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkPolyData
 
 from ectviz import limits
 from ectviz.errors import EctvizError
-from ectviz.formats.text import read_text, run_positions
 from ectviz.shapes import Shape
 from ectviz.shapes.polygons import chain, triangulate, unstrip
-from ectviz.shapes.shape import as_indices, pad_to_3d
 from ectviz.shapes.welding import clean
 
-_VERTICES, _LINES, _POLYGONS, _STRIPS, _TETRAHEDRA = (0, 1, 2), (3, 4), (5, 7, 9), (6,), (10,)
-_LEGACY_COUNT = re.compile(
-    rb"\n(?:POINTS|CELLS|POLYGONS|LINES|VERTICES|TRIANGLE_STRIPS|DIMENSIONS) +([\d ]+)"
-)
+_LEGACY_COUNT = re.compile(rb"\n(?:POINTS|CELLS|POLYGONS|LINES|VERTICES|DIMENSIONS) +([\d ]+)")
 _XML_COUNT = re.compile(rb'NumberOf\w+="\s*(\d+)')
-_one_reader_at_a_time = threading.Lock()  # VTK has a single place for its complaints
+_SECONDS, _BYTES_A_SECOND = 8, 500_000
+_one_file_at_a_time = threading.Lock()
 
 
 def read(path: Path) -> Shape:
-    data = read_text(path)
-    legacy = path.suffix.lower() == ".vtk"
-    _check_counts(data, legacy)
-    if legacy:
-        reader: Any = vtkIOLegacy.vtkDataSetReader()
-    elif b"</VTKFile>" not in data[-256:]:
-        raise EctvizError("it does not end with </VTKFile>; it is cut off or not a VTK file")
-    elif path.suffix.lower() == ".vtp":
-        reader = vtkIOXML.vtkXMLPolyDataReader()
-    else:
-        reader = vtkIOXML.vtkXMLUnstructuredGridReader()
-    reader.ReadFromInputStringOn()
-    reader.SetInputArray(
-        held := numpy_to_vtk(np.frombuffer(data, np.int8), array_type=vtkCommonCore.VTK_CHAR)
-    )
-    complaint = _run(reader)
-    del held
-    if complaint or reader.GetOutput() is None:
-        raise EctvizError(f"not a whole VTK file; it is damaged or cut off ({complaint})")
-    return convert(reader.GetOutput())
-
-
-def write(shape: Shape, file: BinaryIO) -> None:
-    writer = vtkIOXML.vtkXMLPolyDataWriter()
-    writer.SetInputData(as_polydata(pad_to_3d(shape.vertices), shape.triangles, shape.edges))
-    writer.SetDataModeToBinary()
-    writer.WriteToOutputStringOn()  # VTK would not tell of a full disk
-    writer.Write()
-    file.write(writer.GetOutputString().encode())
-
-
-def as_polydata(points: np.ndarray, triangles: np.ndarray, edges: np.ndarray) -> vtkPolyData:
-    """Without triangles or edges, each point is a cell, so that viewers draw it."""
-
-    def cells(rows: np.ndarray) -> vtkCellArray:
-        array = vtkCellArray()
-        offsets = np.arange(len(rows) + 1, dtype=np.int64) * rows.shape[1]
-        array.SetData(
-            *(
-                numpy_to_vtk(v.astype(np.int64).ravel(), True, vtkCommonCore.VTK_ID_TYPE)
-                for v in (offsets, rows)
-            )
-        )
-        return array
-
-    data, held = vtkPolyData(), vtkCommonCore.vtkPoints()
-    held.SetData(numpy_to_vtk(np.ascontiguousarray(points), deep=True))
-    data.SetPoints(held)
-    data.SetPolys(cells(triangles))
-    data.SetLines(cells(edges))
-    if not len(triangles) + len(edges):
-        data.SetVerts(cells(np.arange(len(points))[:, None]))
-    return data
+    _check_counts(path.read_bytes(), path.suffix.lower() == ".vtk")
+    with _one_file_at_a_time:
+        answer = _ask_reader(path)
+    with np.load(io.BytesIO(answer)) as arrays:
+        if "refusal" in arrays:
+            raise EctvizError(str(arrays["refusal"]))
+        return _assemble(dict(arrays))
 
 
 def convert(data: Any) -> Shape:
-    if hasattr(data, "combine"):
-        data = data.combine()
-    if not data.GetNumberOfPoints():
-        raise EctvizError("there are no points")
-    if data.IsA("vtkPolyData"):
-        points = vtk_to_numpy(data.GetPoints().GetData())
-        lines, polygons, strips = map(_listed, (data.GetLines(), data.GetPolys(), data.GetStrips()))
-        return _assemble(points, lines, polygons, strips, None)
-    if not data.GetNumberOfCells():
-        return clean(vtk_to_numpy(data.GetPoints().GetData()))
-    if data.IsA("vtkUnstructuredGrid"):
-        corners, sizes = _listed(data.GetCells())
-        as_indices(corners, data.GetNumberOfPoints())
-        types = vtk_to_numpy(data.GetCellTypes())
-        if len(types) != len(sizes) or (sizes[types == _TETRAHEDRA[0]] != 4).any():
-            raise EctvizError("its cells do not match their types; it is damaged or cut off")
-        if np.isin(types, _VERTICES + _LINES + _POLYGONS + _STRIPS + _TETRAHEDRA).all():
-            first = np.cumsum(sizes) - sizes
-            lines, polygons, strips, (solid, _) = (
-                (corners[run_positions(first[chosen], sizes[chosen])], sizes[chosen])
-                for chosen in (
-                    np.isin(types, kinds) for kinds in (_LINES, _POLYGONS, _STRIPS, _TETRAHEDRA)
-                )
-            )
-            points = vtk_to_numpy(data.GetPoints().GetData())
-            return _assemble(points, lines, polygons, strips, solid.reshape(-1, 4))
-    limits.at_most(5 * data.GetNumberOfCells(), limits.MAX_CELLS, "tetrahedra")
-    from vtkmodules.vtkFiltersGeneral import vtkDataSetTriangleFilter
+    from ectviz.formats.vtk_cells import as_arrays
 
-    cut = vtkDataSetTriangleFilter()  # cuts neighbouring solids so that their faces match
-    cut.SetInputData(data)
-    if complaint := _run(cut):
-        raise EctvizError(f"its cells cannot be cut into simplices ({complaint})")
-    return convert(cut.GetOutput())
+    return _assemble(as_arrays(data.combine() if hasattr(data, "combine") else data))
 
 
-Listed = tuple[np.ndarray, np.ndarray]
-
-
-def _assemble(
-    points: np.ndarray,
-    lines: Listed,
-    polygons: Listed,
-    strips: Listed,
-    tetrahedra: np.ndarray | None,
-) -> Shape:
+def _assemble(arrays: dict[str, np.ndarray]) -> Shape:
+    points = arrays["points"]
+    lines, polygons, strips = (
+        (arrays[name], arrays[f"{name} sizes"]) for name in ("lines", "polygons", "strips")
+    )
     triangles = np.concatenate([triangulate(points, *polygons), unstrip(*strips)])
-    return clean(points, edges=chain(*lines), triangles=triangles, tetrahedra=tetrahedra)
+    return clean(
+        points,
+        edges=chain(*lines),
+        triangles=triangles,
+        tetrahedra=arrays["tetrahedra"].reshape(-1, 4),
+    )
 
 
-def _listed(cells: vtkCellArray) -> Listed:
-    corners = vtk_to_numpy(cells.GetConnectivityArray())
-    sizes = np.diff(vtk_to_numpy(cells.GetOffsetsArray()))
-    if (sizes < 0).any() or sizes.sum() != len(corners):
-        raise EctvizError("its cells are damaged")
-    return corners, sizes
+@cache
+def _reader(parent: int) -> "subprocess.Popen[bytes]":
+    """Started once, and once more in a forked child. It ends when its input does."""
+    command = [sys.executable, "-P", "-m", "ectviz.formats.vtk_cells"]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    pipe = subprocess.PIPE
+    process = subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment
+    )
+    atexit.register(process.kill)
+    return process
+
+
+def _ask_reader(path: Path) -> bytes:
+    if _reader(os.getpid()).poll() is not None:
+        _reader.cache_clear()
+    process = _reader(os.getpid())
+    assert process.stdin is not None and process.stdout is not None
+    patience = threading.Timer(_SECONDS + path.stat().st_size / _BYTES_A_SECOND, process.kill)
+    patience.daemon = True
+    patience.start()
+    try:
+        process.stdin.write(os.fsencode(path.absolute()).hex().encode() + b"\n")
+        process.stdin.flush()
+        size = int.from_bytes(process.stdout.read(8), "little")
+        answer = process.stdout.read(size)
+        if not size or len(answer) < size:
+            raise EctvizError("VTK's reader gave up on it; it is damaged or cut off")
+        return answer
+    except BaseException:
+        process.kill()  # its next answer could be this file's
+        process.wait()
+        raise
+    finally:
+        patience.cancel()
 
 
 def _check_counts(data: bytes, legacy: bool) -> None:
     """VTK allocates whatever a header promises. zlib packs at most about 1000 to 1."""
+    if not legacy and b"</VTKFile>" not in data[-256:]:
+        raise EctvizError("it does not end with </VTKFile>; it is cut off or not a VTK file")
     most = len(data) if legacy else min(1000 * len(data), 4 * limits.MAX_CELLS)
     for match in (_LEGACY_COUNT if legacy else _XML_COUNT).finditer(data):
         promised = max((int(number[:20]) for number in match[1].split()), default=0)
         if promised > most:
-            raise EctvizError(
-                f"its header promises {promised:,} items, more than the file can hold"
-            )
-
-
-def _run(algorithm: Any) -> str:
-    """Update it, and give VTK's first complaint, which VTK would only print."""
-    with _one_reader_at_a_time:
-        log, usual = (
-            vtkCommonCore.vtkStringOutputWindow(),
-            vtkCommonCore.vtkOutputWindow.GetInstance(),
-        )
-        vtkCommonCore.vtkLogger.SetStderrVerbosity(vtkCommonCore.vtkLogger.VERBOSITY_OFF)
-        vtkCommonCore.vtkOutputWindow.SetInstance(log)
-        try:
-            algorithm.Update()
-        finally:
-            vtkCommonCore.vtkOutputWindow.SetInstance(usual)
-    text = log.GetOutput()
-    lines = (
-        (text.decode(errors="replace") if isinstance(text, bytes) else text).strip().splitlines()
-    )
-    return re.sub(r"^\w+ \(0x\w+\): ", "", lines[min(1, len(lines) - 1)])[:120] if lines else ""
+            raise EctvizError(f"its header promises {promised:,} items, more than it can hold")

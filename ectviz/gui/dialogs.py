@@ -84,13 +84,15 @@ def ask_options(
     chosen: Callable[..., object],
 ) -> None:
     """A field is a tick, (least, usual, most), or words to pick from. Answers come in order."""
-    dialog = QDialog(parent, windowTitle=title)
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
     form = QFormLayout(dialog)
     answers: list[Callable[[], Any]] = []
     for name, field in fields.items():
         widget: QWidget
         if isinstance(field, bool):
-            widget = tick = QCheckBox(checked=field)
+            widget = tick = QCheckBox()
+            tick.setChecked(field)
             answers.append(tick.isChecked)
         elif isinstance(field, tuple):
             widget = number = QSpinBox(minimum=field[0], maximum=field[2], value=field[1])

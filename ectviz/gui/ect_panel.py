@@ -13,7 +13,8 @@ from ectviz.studio.view import View
 
 class EctPanel(QWidget):
     def __init__(self, store: Store, theme: Theme) -> None:
-        super().__init__(objectName="panes")
+        super().__init__()
+        self.setObjectName("panes")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._store = store
         self.heading, self.reading = (
@@ -30,7 +31,8 @@ class EctPanel(QWidget):
             {size: f"{size} × {size}" for size in RESOLUTIONS},
         )
         self.plots = EctPlots(store, theme)
-        layout = QVBoxLayout(self, spacing=4)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(4)
         layout.addLayout(row("Kind", self.kind.narrow(6), None, "Size", self.resolution))
         for widget in (self.heading, self.plots, self.reading):
             layout.addWidget(widget)

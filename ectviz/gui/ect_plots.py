@@ -38,6 +38,7 @@ def _plot() -> Any:
     plot.setMouseEnabled(False, False)
     plot.hideButtons()
     plot.getAxis("left").setWidth(_AXIS_WIDTH)
+    plot.getAxis("bottom").setStyle(hideOverlappingLabels=False)
     return plot
 
 
@@ -52,7 +53,7 @@ class _Pane:
         self.plot.getAxis("left").setTicks(_THRESHOLD_TICKS)
 
 
-class EctPlots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
+class EctPlots(pg.GraphicsLayoutWidget):
     """Hovering probes; a click pins the probe, and the arrow keys move it."""
 
     def __init__(self, store: Store, theme: Theme) -> None:

@@ -22,17 +22,8 @@ def film_apart(state: State, path: Path, flags: list[str], report: Report) -> No
     ):
         source, drawn = Path(scratch, f"state{SUFFIX}"), Path(scratch, path.name)
         save_workspace(state, source)
-        command = [
-            sys.executable,
-            "-m",
-            "ectviz",
-            "render",
-            source,
-            "-o",
-            drawn,
-            "--print-progress",
-            *flags,
-        ]
+        command = [sys.executable, "-P", "-m", "ectviz", "render", str(source), "-o", str(drawn)]
+        command += ["--print-progress", *flags]
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
         ) as process:

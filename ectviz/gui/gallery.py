@@ -20,7 +20,8 @@ class Gallery(QListWidget):
     """The page of seeds that the present one is on."""
 
     def __init__(self, store: Store, studio: Studio) -> None:
-        super().__init__(toolTip="Click a shape to open it")
+        super().__init__()
+        self.setToolTip("Click a shape to open it")
         self._store, self._studio = store, studio
         self.worker = Worker(newest_only=True)
         self._page: tuple[list[Sample], str | None] = [], None

@@ -69,7 +69,8 @@ class GenerateTab(QWidget):
         middle = QHBoxLayout()
         middle.addWidget(self.pad)
         middle.addLayout(grid, 1)
-        layout = QVBoxLayout(self, spacing=3)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(3)
         layout.addLayout(
             row(
                 self.classes,

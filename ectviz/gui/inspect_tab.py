@@ -60,7 +60,8 @@ class InspectTab(QWidget):
             for m, words in plays.items()
         }
         self.rebuilt = Choice(
-            "Rebuild the shape from its ECT. Blue points lie on the surface; red ones are 5% of the radius off.",
+            "Rebuild the shape from its ECT. "
+            "Blue points lie on the surface; red ones are 5% of the radius off.",
             lambda place: store.change(rebuilt=place, compared=None),
             {"off": "off", "beside": "beside", "over": "over"},
         )
@@ -133,5 +134,5 @@ class InspectTab(QWidget):
         for motion, play in self.plays.items():
             play.setChecked(self._player.motion == motion)
         self.rebuilt.show_value(state.rebuilt)
-        self.compared.set_options({None: "nothing", **state.names})  # type: ignore[dict-item]
+        self.compared.set_options({None: "nothing", **state.names})
         self.compared.show_value(state.compared)

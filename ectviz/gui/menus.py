@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from ectviz import __version__
+from ectviz.choices import MorphBlend
 from ectviz.gui import dialogs
+from ectviz.gui.store import Store
 from ectviz.models.card import shipped_checkpoints
 from ectviz.studio.samples import SAMPLES
 from ectviz.studio.state import RESOLUTIONS, Mode
@@ -19,6 +21,11 @@ if TYPE_CHECKING:
 
 Entry = tuple[str, str, Callable[[], object]] | None
 """Text, shortcut and action; None is a separator."""
+_ABOUT = f"""ectviz {__version__}
+
+A viewer for the Euler Characteristic Transform.
+
+The shipped models learned from ModelNet, which is for academic research only."""
 
 
 def add_menus(window: "Window") -> None:
@@ -71,8 +78,8 @@ def add_menus(window: "Window") -> None:
     _fill(bar.addMenu("&View"), [
         *modes,
         None,
-        ("Next &kind of ECT", "K", lambda: store.put(store.state.with_kind(_after(store.state.shown_kind, store.state.kinds)))),
-        ("Next &size of ECT", "Shift+K", lambda: store.change(resolution=_after(store.state.resolution, RESOLUTIONS))),
+        ("Next &kind of ECT", "K", partial(_next_kind, store)),
+        ("Next &size of ECT", "Shift+K", partial(_next_size, store)),
         ("Reset the &camera", "C", window.viewport.reset_camera),
         ("&Light or dark", "Ctrl+D", window.switch_theme),
     ])  # fmt: skip
@@ -92,7 +99,7 @@ def add_menus(window: "Window") -> None:
     ])  # fmt: skip
     _fill(bar.addMenu("&Morph"), [
         ("&Play or stop", "P", partial(toggle, "morph")),
-        ("Next &blend", "B", lambda: store.change(mode="morph", blend=_after(store.state.blend, ("transport", "linear", "latent")))),
+        ("Next &blend", "B", partial(_next_blend, store)),
         ("&Add a shape", "Ctrl++", morph.add_stop),
         ("&Drop the last shape", "Ctrl+-", morph.drop_stop),
     ])  # fmt: skip
@@ -110,8 +117,7 @@ def add_menus(window: "Window") -> None:
         bar.addMenu("M&odels"),
         [("&Open a model…", "Ctrl+Shift+O", documents.choose_model), None, *shipped],
     )
-    about = f"ectviz {__version__}\n\nA viewer for the Euler Characteristic Transform.\n\nThe shipped models learned from ModelNet, which is for academic research only."
-    _fill(bar.addMenu("&Help"), [("&About", "F1", lambda: dialogs.tell(window, about))])
+    _fill(bar.addMenu("&Help"), [("&About", "F1", lambda: dialogs.tell(window, _ABOUT))])
 
 
 def _fill(menu: QMenu, entries: list[Entry]) -> QMenu:
@@ -137,5 +143,17 @@ def _fill_recent(menu: QMenu, window: "Window") -> None:
     )
 
 
-def _after(value: object, options: tuple[object, ...]) -> object:
+def _next_kind(store: Store) -> None:
+    store.put(store.state.with_kind(_after(store.state.shown_kind, store.state.kinds)))
+
+
+def _next_size(store: Store) -> None:
+    store.change(resolution=_after(store.state.resolution, RESOLUTIONS))
+
+
+def _next_blend(store: Store) -> None:
+    store.change(mode="morph", blend=_after(store.state.blend, get_args(MorphBlend)))
+
+
+def _after(value: Any, options: tuple[Any, ...]) -> Any:
     return options[(options.index(value) + 1) % len(options)]

@@ -63,7 +63,7 @@ class MorphTab(QWidget):
         )
         layout.addWidget(
             label(
-                "Drag the slider: the panes show the blended ECT, and the cloud is decoded from it.",
+                "Drag the slider: the panes show the blended ECT, and the cloud its decoding.",
                 "hint",
                 shrinks=True,
             )

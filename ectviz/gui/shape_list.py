@@ -25,9 +25,8 @@ class ShapeList(QWidget):
         self._listed: list[Shape] = []
         self._icons: WeakKeyDictionary[Shape, QIcon] = WeakKeyDictionary()
         self.worker = Worker(newest_only=False)
-        self.list = QListWidget(
-            toolTip="Click a shape to inspect it. Drop files here to open them."
-        )
+        self.list = QListWidget()
+        self.list.setToolTip("Click a shape to inspect it. Drop files here to open them.")
         self.list.setIconSize(QSize(_ICON, _ICON))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._select)

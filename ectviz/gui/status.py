@@ -18,7 +18,8 @@ class Status(QStatusBar):
         self._seen: Job | None = None
         self.facts, self.timings, self.device = label(shrinks=True), label(), label()
         self.doing = label()
-        self.progress = QProgressBar(textVisible=False, maximumWidth=140, maximumHeight=12)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setMaximumSize(140, 12)
         self.cancel = button("Cancel", "Stop what is running", cancel)
         self.setContentsMargins(8, 0, 8, 0)
         self.setFixedHeight(self.cancel.sizeHint().height() + 8)  # so that progress moves nothing

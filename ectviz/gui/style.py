@@ -25,7 +25,8 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
     QGuiApplication.setPalette(palette)
     window.setStyleSheet(f"""
         QLabel[role=heading] {{ font-weight: 600; }}
-        QLabel[role=caption] {{ font-weight: 600; padding: 7px 12px; background: {theme.backdrop[1]}; }}
+        QLabel[role=caption] {{ font-weight: 600; padding: 7px 12px;
+                                background: {theme.backdrop[1]}; }}
         QLabel[role=caption][failed=true] {{ color: {theme.warning}; }}
         QLabel[role=hint], QStatusBar QLabel {{ color: {theme.muted}; }}
         QStatusBar {{ border-top: 1px solid {theme.line}; }}

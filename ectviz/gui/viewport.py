@@ -30,6 +30,7 @@ class Viewport(QWidget):
         super().__init__()
         self._store = store
         self.turning = False
+        self._at_rest = QTimer(self, singleShot=True, interval=300)
         self._held_at: QPointF | None = None
         self.caption = label("", "caption", shrinks=True)
         self.plotter: Any = QtInteractor(self, auto_update=False, multi_samples=0)
@@ -39,9 +40,9 @@ class Viewport(QWidget):
         self.plotter.iren.add_observer("StartInteractionEvent", lambda *_: self._set_smooth(False))
         self.plotter.iren.add_observer("EndInteractionEvent", lambda *_: self._at_rest.start())
         self.scene = Scene(self.plotter, theme)
-        self._at_rest = QTimer(self, singleShot=True, interval=300)
         self._at_rest.timeout.connect(self.smooth)
-        layout = QVBoxLayout(self, spacing=0)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(0)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.caption)
         layout.addWidget(self.plotter, 1)

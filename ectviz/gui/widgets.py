@@ -33,7 +33,9 @@ def label(text: str = "", role: str = "", *, shrinks: bool = False) -> QLabel:
 def button(
     text: str, tip: str, act: Callable[[], object], *, checkable: bool = False
 ) -> QPushButton:
-    made = QPushButton(text, toolTip=tip, checkable=checkable)
+    made = QPushButton(text)
+    made.setToolTip(tip)
+    made.setCheckable(checkable)
     made.clicked.connect(lambda: act())
     return made
 
@@ -66,7 +68,8 @@ class Choice(QComboBox):
     def __init__(
         self, tip: str, chosen: Callable[[Any], object], options: Mapping[Any, str] | None = None
     ) -> None:
-        super().__init__(toolTip=tip)
+        super().__init__()
+        self.setToolTip(tip)
         self._options: dict[Any, str] = {}
         self.set_options(options or {})
         self.currentIndexChanged.connect(lambda index: chosen(list(self._options)[index]))
@@ -93,9 +96,9 @@ class Number(QSpinBox):
     def __init__(
         self, tip: str, low: int, high: int, chosen: Callable[[int], object], step: int = 1
     ) -> None:
-        super().__init__(
-            toolTip=tip, minimum=low, maximum=high, singleStep=step, keyboardTracking=False
-        )
+        super().__init__(minimum=low, maximum=high, singleStep=step)
+        self.setToolTip(tip)
+        self.setKeyboardTracking(False)
         self.valueChanged.connect(chosen)
 
     def show_value(self, value: int) -> None:
@@ -115,7 +118,9 @@ class Slider(QSlider):
         moved: Callable[[float], object],
         steps: int = 1000,
     ) -> None:
-        super().__init__(Qt.Orientation.Horizontal, toolTip=tip, maximum=steps)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setToolTip(tip)
+        self.setMaximum(steps)
         self.setSingleStep(max(1, steps // 100))
         self.setPageStep(steps // 10)
         self._store, self._span = store, span

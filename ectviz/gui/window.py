@@ -1,6 +1,6 @@
 """The main window: it lays out the parts and connects them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
@@ -35,8 +35,10 @@ from ectviz.studio.view import View
 class Window(QMainWindow):
     closed = Signal()
 
-    def __init__(self, state: State, device: Device = "auto") -> None:
-        super().__init__(acceptDrops=True)
+    def __init__(self, state: State, device: Device = "auto", paths: Sequence[Path] = ()) -> None:
+        """The files at `paths` replace `state`, which is shown only if they cannot be opened."""
+        super().__init__()
+        self.setAcceptDrops(True)
         self.theme = system_theme()
         self.store, self.studio = Store(state), Studio(device)
         self.presenter = Presenter(self.store, self.studio)
@@ -66,7 +68,11 @@ class Window(QMainWindow):
         self.presenter.rested.connect(self._use_the_rest)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
         self._sync()
-        self.presenter.refresh()
+        if paths:
+            self.documents.open(paths, at_start=True)
+            self.in_background("Opening", lambda report: None, lambda _: self.presenter.refresh())
+        else:
+            self.presenter.refresh()
 
     @property
     def workers(self) -> list[Worker]:
@@ -104,6 +110,7 @@ class Window(QMainWindow):
     def cancel(self) -> None:
         if self.tasks.current is not None:
             self.tasks.cancel()
+            self.presenter.refresh()
         elif self.presenter.worker.current is not None:
             self.presenter.cancel()
 
@@ -168,7 +175,8 @@ class Window(QMainWindow):
             lambda index: self.store.change(mode=get_args(Mode)[index])
         )
         middle = QWidget()
-        column = QVBoxLayout(middle, spacing=0)
+        column = QVBoxLayout(middle)
+        column.setSpacing(0)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.viewport, 1)
         column.addWidget(self.tabs)

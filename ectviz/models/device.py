@@ -1,5 +1,7 @@
 """Where models run."""
 
+from collections.abc import Callable
+
 import torch
 
 from ectviz.choices import Device, check_choice
@@ -9,7 +11,7 @@ from ectviz.errors import EctvizError
 def pick_device(choice: Device = "auto") -> torch.device:
     """`auto` takes CUDA, then Apple's MPS, then the CPU."""
     check_choice(choice, Device, "device")
-    available = {
+    available: dict[str, Callable[[], bool]] = {
         "cuda": torch.cuda.is_available,
         "mps": torch.backends.mps.is_available,
         "cpu": lambda: True,

@@ -47,7 +47,8 @@ class Sample:
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Sample":
         tuples = {name: tuple(value) for name, value in saved.items() if isinstance(value, list)}
-        return cls(**saved | tuples)
+        fields: dict[str, Any] = saved | tuples
+        return cls(**fields)
 
 
 class Sampler:

@@ -98,7 +98,7 @@ class Morph:
         else:
             cloud = self._between(leg, step / KEYS_A_LEG)
             if cloud.shape[1] == 3 and options.blend == "transport":
-                # A blend is no true shape's ECT, least of all halfway, so it decodes a little foggy.
+                # A blend is no true shape's ECT, least of all halfway, so it decodes as fog.
                 cloud = sharpened(cloud, min(step, KEYS_A_LEG - step, 3))
         return in_order_of(self._keys[-1], cloud) if self._keys else cloud
 

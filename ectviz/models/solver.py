@@ -7,7 +7,7 @@ from ectviz.parallel import in_parts
 from ectviz.shapes.shape import pad_to_3d
 from ectviz.transforms import Ect
 
-POLISHING_ROUNDS = 40
+POLISHING_ROUNDS = 56
 _STEP, _MOMENTUM = 1.2, 0.93
 
 

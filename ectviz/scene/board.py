@@ -25,11 +25,11 @@ class Board:
             )
             self._canvas, self._size = FigureCanvasAgg(figure), size
             self._lay_out(figure, first, theme)
-            self._canvas.draw()  # type: ignore[no-untyped-call]
-        self._backdrop = self._canvas.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
+            self._canvas.draw()
+        self._backdrop = self._canvas.copy_from_bbox(figure.bbox)
 
     def picture(self, view: View) -> np.ndarray:
-        self._canvas.restore_region(self._backdrop)  # type: ignore[no-untyped-call]
+        self._canvas.restore_region(self._backdrop)
         for image, values in zip(self._images, view.ect.values, strict=True):
             image.set_data(values)
             self._canvas.figure.draw_artist(image)
@@ -40,7 +40,7 @@ class Board:
             self._words.set_text(reading.text(view.ect))
             for artist in (self._marks[reading.channel], self._curve, self._dot, self._words):
                 self._canvas.figure.draw_artist(artist)
-        pixels = np.array(self._canvas.buffer_rgba())[..., :3]  # type: ignore[no-untyped-call]
+        pixels = np.array(self._canvas.buffer_rgba())[..., :3]
         missing = [
             (0, max(0, want - have))
             for want, have in zip(self._size[::-1], pixels.shape, strict=False)

@@ -10,7 +10,7 @@ from vtkmodules.vtkCommonCore import vtkLookupTable
 from vtkmodules.vtkFiltersCore import vtkPolyDataNormals
 from vtkmodules.vtkRenderingCore import vtkActor, vtkPolyDataMapper
 
-from ectviz.formats.vtk import as_polydata
+from ectviz.formats.polydata import as_polydata
 from ectviz.scene.theme import ERROR_COLOURS, HEIGHT_COLOURS, LIT_COLOURS, Theme
 from ectviz.studio.view import Geometry, Layer, Reading
 
@@ -98,7 +98,7 @@ class Drawing:
         look.SetSpecularPower(35)
         look.SetRenderPointsAsSpheres(geometry.is_cloud)
         look.SetRenderLinesAsTubes(bool(len(geometry.edges)))
-        look.SetPointSize(max(2.0, height * min(0.024, 0.95 / len(geometry.points) ** 0.5)))
+        look.SetPointSize(max(2.0, height * min(0.028, 1.2 / len(geometry.points) ** 0.5)))
         look.SetLineWidth(max(1.5, height * min(0.012, 0.2 / (1 + len(geometry.edges)) ** 0.5)))
 
     def _colour(self, values: np.ndarray, table: vtkLookupTable) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyvista as pv
+from vtkmodules.vtkCommonCore import vtkLogger
 
 from ectviz.errors import EctvizError
 from ectviz.scene.board import Board
@@ -24,6 +25,8 @@ def pictures(
         raise EctvizError(f"a picture's sides must be from {_SMALLEST} to {_LARGEST} pixels")
     width, height = size
     side = round(_PANES_SHARE * width) if panes else 0
+    # With no display, VTK warns before it goes on to EGL or OSMesa, which is just what is wanted.
+    vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_ERROR)
     plotter = pv.Plotter(off_screen=True, window_size=[width - side, height])
     try:
         scene, board = Scene(plotter, theme), None

@@ -7,11 +7,10 @@ from ectviz.scene.theme import Theme
 from ectviz.studio.state import Camera
 from ectviz.studio.view import View
 
-_HOME, _HOME_FLAT, _HOME_PAIR = (
-    Camera((1.75, 1.15, 3.6)),
-    Camera((0.0, 0.0, 4.2)),
-    Camera((0.5, 1.2, 4.2)),
-)
+_VIEW_ANGLE = 18  # degrees; a long lens shows two shapes side by side from nearly one angle
+_HOME = Camera((2.9, 1.9, 5.9))
+_HOME_FLAT = Camera((0.0, 0.0, 6.9))
+_HOME_PAIR = Camera((2.0, 1.7, 6.3))
 
 
 def prepared(view: View) -> View:
@@ -36,6 +35,7 @@ class Scene:
             for actor in drawing.actors:
                 plotter.renderer.AddActor(actor)
         plotter.renderer.UseOITOff()  # it is slow without a graphics card, and ends anti-aliasing
+        plotter.renderer.GetActiveCamera().SetViewAngle(_VIEW_ANGLE)
         self.camera = _HOME
 
     @property
@@ -61,7 +61,7 @@ class Scene:
         self._plotter.set_background(bottom, top=top)
         layers, height = view.layers if view else (), self._plotter.render_window.GetSize()[1]
         for drawing, layer in zip(self.drawings, layers, strict=False):
-            drawing.show(layer, view and view.reading, self.theme, height)
+            drawing.show(layer, view.reading if view else None, self.theme, height)
         for drawing in self.drawings[len(layers) :]:
             drawing.hide()
         self._plotter.renderer.ResetCameraClippingRange()

@@ -55,7 +55,7 @@ class Cubical(Shape):
         return "volume" if self.mask.ndim == 3 else "mesh"
 
     @cached_property
-    def counts(self) -> tuple[int, int, int, int]:  # type: ignore[override]
+    def counts(self) -> tuple[int, int, int, int]:
         """The numbers of corners, edges, squares and cubes."""
         _, patterns = self._rim
         often = np.bincount(patterns, minlength=256)
@@ -66,7 +66,7 @@ class Cubical(Shape):
         return corners, edges, squares, cubes
 
     @cached_property
-    def frame(self) -> Frame:  # type: ignore[override]
+    def frame(self) -> Frame:
         # By area for pixels, as for any surface; by the mean of the corners for voxels.
         cells, shift = (self.mask, 0.5) if self.mask.ndim == 2 else (self._surroundings > 0, 0.0)
         profiles = [
@@ -77,7 +77,7 @@ class Cubical(Shape):
         return Frame(centre, reach(self.vertices, centre))
 
     @cached_property
-    def surface(self) -> np.ndarray:  # type: ignore[override]
+    def surface(self) -> np.ndarray:
         return self.triangles.copy()
 
     @cached_property

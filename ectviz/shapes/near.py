@@ -70,7 +70,7 @@ def join_near(points: np.ndarray, scale: float, slots: int) -> np.ndarray:
         for i in range(_cell(x - 1), _cell(x + 1) + 1):
             for j in range(_cell(y - 1), _cell(y + 1) + 1):
                 for k in range(_cell(z - 1), _cell(z + 1) + 1):
-                    other = np.int64(newest[_slot(i, j, k, slots)])
+                    other = newest[_slot(i, j, k, slots)]
                     while other >= 0:
                         squared = 0.0
                         for axis in range(points.shape[1]):
@@ -79,7 +79,7 @@ def join_near(points: np.ndarray, scale: float, slots: int) -> np.ndarray:
                             a, b = _root(parent, vertex), _root(parent, other)
                             parent[max(a, b)] = min(a, b)
                             has_twin |= squared < 1e-3
-                        other = np.int64(older[other])
+                        other = older[other]
         if not has_twin:  # a twin stands in for it, which keeps piles of equal points linear
             slot = _slot(_cell(x), _cell(y), _cell(z), slots)
             older[vertex], newest[slot] = newest[slot], vertex

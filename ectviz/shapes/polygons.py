@@ -101,7 +101,7 @@ def _clip_ears(
         for k in range(size):
             after[k] = k + 1
         after[size - 1] = 0
-        a, tangled = np.int64(0), False
+        a, tangled = 0, False
         for left in range(size, 2, -1):
             tries = 0
             while left > 3 and not tangled and not _is_ear(flat, after, a, slack):

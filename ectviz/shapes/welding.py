@@ -45,7 +45,7 @@ def clean(
     unused, welded = np.count_nonzero(finite) - len(shape.vertices), 0
     if shape.kind != "volume" and (joined or not _is_closed(shape)):
         target = _weld_targets(shape)
-        welded = np.count_nonzero(target != np.arange(len(target)))
+        welded = int(np.count_nonzero(target != np.arange(len(target))))
         if welded:
             shape = _distinct(shape.vertices, [target[rows] for rows in _given(shape)])
     if not welded and _has_duplicates(shape):

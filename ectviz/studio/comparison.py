@@ -82,7 +82,9 @@ def plane_positions(distances: np.ndarray) -> np.ndarray:
 def _heat_map(labels: list[str], distances: np.ndarray) -> Figure:
     figure = Figure((9, 9), layout="constrained")
     above, axes = figure.subplots(2, height_ratios=[1, 6])
-    tree = linkage(squareform(distances, checks=False), "average")
+    tree = linkage(
+        squareform(distances, checks=False) + 1e-12, "average"
+    )  # equal shapes have height
     order = dendrogram(tree, ax=above, no_labels=True, link_color_func=lambda _: "0.35")["leaves"]
     above.axis("off")
     image = axes.imshow(
@@ -98,7 +100,7 @@ def _heat_map(labels: list[str], distances: np.ndarray) -> Figure:
 def _map(labels: list[str], distances: np.ndarray) -> Figure:
     figure = Figure((8, 7), layout="constrained")
     axes, positions = figure.subplots(), plane_positions(distances)
-    axes.scatter(*positions.T, s=24)
+    axes.scatter(positions[:, 0], positions[:, 1], s=24)
     for label, position in zip(labels, positions, strict=False):
         axes.annotate(label, position, xytext=(4, 4), textcoords="offset points", fontsize=8)
     axes.set(

@@ -13,7 +13,7 @@ from ectviz.formats.loading import load
 from ectviz.studio.folders import Measure
 
 
-class EctFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class EctFeatures(TransformerMixin, BaseEstimator):
     """Turns files, shapes or arrays of points into their flattened ECTs.
 
     With `frame="shared"`, size counts: the radius is `margin` times the largest seen in `fit`.

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ectviz.errors import EctvizError
 from ectviz.formats.loading import load
+from ectviz.formats.ply import read_as_listed
 from ectviz.resources import ASSETS
 from ectviz.shapes import Shape
 from ectviz.studio.state import Item, State
@@ -24,7 +25,9 @@ def sample(name: str) -> Shape:
     """
     if name not in SAMPLES:
         raise EctvizError(f"unknown sample {name!r}; choose from {', '.join(SAMPLES)}")
-    return load(next((ASSETS / "samples").glob(f"{name}.*")))
+    path = next((ASSETS / "samples").glob(f"{name}.*"))
+    # These need no welding, so the first window opens before any kernel has been compiled.
+    return Shape(**read_as_listed(path), name=name) if path.suffix == ".ply" else load(path)
 
 
 def starting_state(shapes: Sequence[Shape] = ()) -> State:

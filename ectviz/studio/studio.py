@@ -32,7 +32,7 @@ def unreported(doing: str, share: float | None) -> None:
 
 
 class Studio:
-    """Remembers the latest result of each step, so a change recomputes only what follows from it."""
+    """Keeps each step's latest result, so a change recomputes only what follows from it."""
 
     def __init__(self, device: Device = "auto") -> None:
         self.device = device
@@ -49,7 +49,7 @@ class Studio:
                 view = (
                     self._morph(state, report) if state.mode == "morph" else self._generate(state)
                 )
-            return replace(view, reading=state.probe and Reading.of(view.ect, state.probe))
+            return replace(view, reading=Reading.of(view.ect, state.probe)) if state.probe else view
 
     def shape(self, state: State, report: Report = unreported) -> Shape:
         """The cloud on screen, in its own units; in Inspect without Decode, the shape itself."""
@@ -214,7 +214,7 @@ class Studio:
         return replace(
             view,
             layers=(original, cloud),
-            caption=f"{view.caption}, rebuilt ({stage}):  mean error {errors.mean():.2%} of the radius",
+            caption=f"{view.caption}, rebuilt ({stage}):  mean error {errors.mean():.2%} of radius",
             timings=self._times("ECT", "decode", *["solver"] * polished),
         )
 

@@ -33,8 +33,8 @@ class _FlatMuon(torch.optim.Muon):
             adjust_lr_fn="match_rms_adamw",
         )
 
-    def step(self, closure: Any = None) -> None:
+    def step(self, closure: Any = None) -> Any:
         for weight, view in self._views:
             view.grad = None if weight.grad is None else weight.grad.reshape(view.shape)
             weight.grad = None
-        super().step()  # type: ignore[no-untyped-call]
+        super().step()

@@ -99,7 +99,7 @@ def descend(loss: Tensor, progress: float, *optimisers: torch.optim.Optimizer) -
     """One step of each optimiser. The rate warms up, holds, then falls to nearly nothing."""
     if not loss.isfinite():
         raise EctvizError("the loss is no longer finite; the last saved checkpoint is kept")
-    loss.backward()  # type: ignore[no-untyped-call]
+    loss.backward()
     rate = min(0.02 + progress / _WARM_UP, 1, 0.01 + (1 - progress) / (1 - _HOLD))
     for optimiser in optimisers:
         for group in optimiser.param_groups:

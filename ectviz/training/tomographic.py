@@ -45,7 +45,9 @@ class Tomographic(Recipe):
     def step(self, progress: float) -> dict[str, float]:
         if len(self.pool) < 4 * self.batch or self.random.random() < 0.4:
             # Making a shape costs more than using one, so each is used again in other poses.
-            fresh = sample(random_shape(self.random), SURFACE_POINTS, self.random.integers(2**31))
+            fresh = sample(
+                random_shape(self.random), SURFACE_POINTS, int(self.random.integers(2**31))
+            )
             self.pool = [*self.pool[-_POOL:], augment.in_unit_ball(fresh).astype(np.float16)]
         xrays, wanted, targets = zip(*(self._example() for _ in range(self.batch)), strict=True)
         target = self.tensor(list(targets))

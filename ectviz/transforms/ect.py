@@ -38,7 +38,7 @@ class Ect:
 
     @property
     def extent(self) -> tuple[float, float, float, float]:
-        """An image's left, right, bottom and top edges: in degrees for axis pairs, else by number."""
+        """An image's left, right, bottom and top: in degrees for axis pairs, else by number."""
         _, thresholds, count = self.values.shape
         across, half_step = 360 / count if self.layout == "axis-pairs" else 1, 1 / (thresholds - 1)
         return -across / 2, across * (count - 0.5), -1 - half_step, 1 + half_step

@@ -1,0 +1,1 @@
+"""Timings beside the peers, and the decoders' quality. Run with `make bench`."""
