@@ -55,9 +55,10 @@ class Driver:
     def name_file(self, path):
         dialog = self.dialog(QFileDialog)
         name = dialog.findChild(QLineEdit, "fileNameEdit")
-        name.setFocus()
+        self.qtbot.wait(200)  # the folder is listed meanwhile, which may fill in a name
         for listing in dialog.findChildren(QAbstractItemView):
             listing.clearSelection()
+        name.setFocus()
         name.setText(str(path))
         dialog.accept()
 

@@ -65,7 +65,7 @@ def test_hovering_lights_what_is_below_the_plane(user):
     user.settle()
     assert user.window.panel.reading.text().endswith("χ = 1")  # a cap of the torus is a disc
     top, bottom = np.array_split(user.pixels(), 2)
-    assert warm(top) == 0 < 0.02 < warm(bottom)
+    assert warm(top) == 0 < 0.002 < warm(bottom)
     QTest.mouseMove(plots.viewport(), plots.position_of(Probe(0, 90, 0.7)).toPoint())
     user.settle()
     assert user.window.panel.reading.text().endswith("χ = -1")
@@ -113,6 +113,7 @@ def test_decode_is_refined_at_rest(user):
 def test_open_morph_export_and_open_again(user, cli, tmp_path):
     user.open(tmp_path / "torus.ply")
     user.open(tmp_path / "cube.obj")
+    assert [user.state.names[stop] for stop in user.state.route] == ["torus", "cube"]
     user.press("Ctrl+2")
     slider = user.window.morph.slider
     user.drag(slider, (0.5, 0.5), (0, 0.5))

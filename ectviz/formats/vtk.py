@@ -24,7 +24,7 @@ from ectviz.shapes.welding import clean
 
 _LEGACY_COUNT = re.compile(rb"\n(?:POINTS|CELLS|POLYGONS|LINES|VERTICES|DIMENSIONS) +([\d ]+)")
 _XML_COUNT = re.compile(rb'NumberOf\w+="\s*(\d+)')
-_SECONDS, _BYTES_A_SECOND = 8, 500_000
+_SECONDS, _BYTES_A_SECOND = 6, 500_000
 _one_file_at_a_time = threading.Lock()
 
 

@@ -23,6 +23,13 @@ def pick_device(choice: Device = "auto") -> torch.device:
     return torch.device(choice)
 
 
+def has_bfloat16(device: torch.device) -> bool:
+    """In hardware; emulated, it is far slower than float32."""
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def device_name(device: torch.device) -> str:
     if device.type == "cuda":
         return f"CUDA ({torch.cuda.get_device_name(device)})"

@@ -12,7 +12,7 @@ from ectviz.errors import EctvizError
 from ectviz.evaluation.datasets import Dataset, load_dataset
 from ectviz.models.card import Card, Reads, Run, find_checkpoint
 from ectviz.models.checkpoint import read_network
-from ectviz.models.device import pick_device
+from ectviz.models.device import has_bfloat16, pick_device
 from ectviz.training.options import Options
 
 _WARM_UP, _HOLD = 0.02, 0.3
@@ -83,10 +83,7 @@ class Recipe(ABC):
 
     def mixed_precision(self) -> AbstractContextManager[object]:
         """bfloat16, where the hardware has it."""
-        if self.device.type == "cuda":
-            return torch.autocast("cuda", torch.bfloat16, torch.cuda.is_bf16_supported())
-        native = torch.cpu.get_capabilities().get("avx512_bf16", False)
-        return torch.autocast("cpu", torch.bfloat16, self.device.type == "cpu" and bool(native))
+        return torch.autocast(self.device.type, torch.bfloat16, has_bfloat16(self.device))
 
 
 def describe(data: Dataset) -> str:
