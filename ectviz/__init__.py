@@ -28,10 +28,12 @@ _HOMES = {
     "load": "formats.loading",
     "load_dataset": "evaluation.datasets",
     "load_ect": "formats.ect_files",
+    "make_solid": "shapes.wrapping",
     "reconstruct": "models.decoding",
     "sample": "studio.samples",
     "save": "formats.saving",
     "show": "gui.launch",
+    "solid": "models.solids",
     "transform": "transforms",
 }
 
@@ -49,9 +51,11 @@ if TYPE_CHECKING:
     from ectviz.models.generating import generate as generate
     from ectviz.models.morphing import Morph as Morph
     from ectviz.models.morphing import MorphOptions as MorphOptions
+    from ectviz.models.solids import solid as solid
     from ectviz.shapes import Frame as Frame
     from ectviz.shapes import Shape as Shape
     from ectviz.shapes.cubical import Cubical as Cubical
+    from ectviz.shapes.wrapping import make_solid as make_solid
     from ectviz.studio.features import EctFeatures as EctFeatures
     from ectviz.studio.samples import sample as sample
     from ectviz.transforms import Ect as Ect

@@ -15,6 +15,7 @@ Device = Literal["auto", "cpu", "cuda", "mps"]
 Framing = Literal["own", "shared"]
 Motion = Literal["morph", "threshold", "direction", "spin", "turntable"]
 Loss = Literal["chamfer", "topological", "transport"]
+Ablation = Literal["patches", "fine", "middle", "coarse"]
 
 
 def check_choice(value: object, choices: Any, what: str) -> None:

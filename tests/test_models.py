@@ -10,7 +10,8 @@ import ectviz
 from ectviz import EctLayer, EctvizError, Morph, MorphOptions, Shape, decode, transform
 from ectviz.models.card import find_checkpoint, read_card, shipped_checkpoints
 from ectviz.models.checkpoint import load_model
-from ectviz.models.generating import SLIDERS, Sample, sampler_for
+from ectviz.models.generating import sampler_for
+from ectviz.models.latent_space import SLIDERS, Sample
 from tests.definitions import chamfer, over_floor
 
 

@@ -175,7 +175,7 @@ def test_generate_controls(user, tmp_path):
             tab.gallery.viewport(), tab.gallery.visualItemRect(tab.gallery.item(3)).center()
         ),
         lambda: user.drag(tab.pad, (0.1, 0.9), (0.6, 0.4)),
-        lambda: user.drag(tab.sliders[2], (0.5, 0.5), (0.9, 0.5)),
+        lambda: user.drag(tab.controls.sliders[2], (0.5, 0.5), (0.9, 0.5)),
         lambda: user.click(tab.more),
         lambda: user.click(tab.vary),
     ):

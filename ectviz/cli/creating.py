@@ -1,4 +1,4 @@
-"""`reconstruct`, `morph` and `generate`."""
+"""`reconstruct`, `morph`, `generate` and `solid`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -18,7 +18,14 @@ from ectviz.cli.options import (
     suffix_for,
 )
 from ectviz.errors import EctvizError, about
-from ectviz.formats.suffixes import CLOUD_SUFFIXES, VIDEO_SUFFIXES
+from ectviz.formats.suffixes import (
+    CLOUD_SUFFIXES,
+    MESH_SUFFIXES,
+    READERS,
+    VIDEO_SUFFIXES,
+    stem_of,
+    suffix_of,
+)
 
 
 def reconstruct(
@@ -112,7 +119,8 @@ def generate(
 ) -> None:
     """Write new clouds of a class into a folder, with a record that makes them again."""
     from ectviz.models.decoding import check_point_count
-    from ectviz.models.generating import Sample, batch_of, sampler_for
+    from ectviz.models.generating import sampler_for
+    from ectviz.models.latent_space import Sample, batch_of
     from ectviz.studio import exports
 
     if class_name.lower().endswith(".json"):
@@ -133,3 +141,55 @@ def generate(
     refuse_existing([*paths, exports.record_path(paths)], force)
     with progress() as report:
         exports.write_samples(sampler, samples, points, paths, report)
+
+
+def solid(
+    source: Annotated[
+        str, Argument(metavar="CLASS|FILE", help="A class to sample, or a cloud to make solid.")
+    ],
+    output: Annotated[Path, Option("--output", "-o", help="A folder, or one mesh file.")],
+    count: Annotated[int, Option(help="How many solids.")] = 1,
+    seed: Annotated[int, Option(help="The first solid's seed; the others count up.")] = 0,
+    box: Annotated[
+        tuple[float, float, float] | None,
+        Option(metavar="X Y Z", help="The size of the result along each axis; y is up."),
+    ] = None,
+    resolution: Annotated[int, Option(help="Samples a side, from 16 to 256.")] = 128,
+    temperature: Annotated[float, Option(help="Low gives typical shapes; at most 2.")] = 1.0,
+    file_format: Format = "ply",
+    model: Model = None,
+    device: OnDevice = "auto",
+    force: Force = False,
+) -> None:
+    """Write watertight meshes: new ones of a class, or one around the points of a file."""
+    from ectviz.formats.loading import load
+    from ectviz.formats.saving import save
+    from ectviz.limits import check_solid_resolution
+    from ectviz.models.latent_space import Sample
+    from ectviz.models.solids import Design, designs_of, solid_sampler
+    from ectviz.studio import exports
+
+    check_solid_resolution(resolution)
+    designs = designs_of(Design(Sample(source, seed, temperature), box=box), count)
+    suffix, file = suffix_for(file_format, MESH_SUFFIXES), Path(source)
+    one_file = suffix_of(output) in READERS and not output.is_dir()
+    if one_file:
+        check_output(output, MESH_SUFFIXES)
+        if count > 1:
+            raise EctvizError(f"{output}: {count} solids need a folder")
+    if file.suffix or file.is_file():
+        from ectviz.shapes.wrapping import make_solid
+
+        if count > 1 or box or model:
+            raise EctvizError(f"{file}: --count, --box and --model are for a class, not a file")
+        path = output if one_file else output / f"{stem_of(file)}_solid{suffix}"
+        refuse_existing([path], force)
+        with about(file):
+            made = make_solid(load(file), resolution)
+        save(made, path)
+        return
+    samples = [design.sample for design in designs]
+    paths = [output] if one_file else exports.batch_paths(output, samples, suffix)
+    refuse_existing(paths, force)
+    with progress() as report:
+        exports.write_solids(solid_sampler(model, device), designs, resolution, paths, report)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from ectviz.choices import Loss
+from ectviz.choices import Ablation, Loss
 from ectviz.cli.messages import complain, printable, progress, refuse_existing
 from ectviz.cli.options import Force, OnDevice, Output, check_output
 from ectviz.training.options import RECIPES, Options
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Classes = Annotated[
     list[str] | None, Option("--class", help="Use only this class; may be repeated.")
 ]
-_DATA = "A folder of shapes, an .npz of clouds, ShapeNetCore15k, MNIST, or `manifolds`."
+_DATA = "A folder of shapes, an .npz of clouds, voxels, ShapeNetCore15k, MNIST, or `manifolds`."
 _RECIPES = "; ".join(f"{name}: {summary}" for name, (_, _, summary) in RECIPES.items())
 
 
@@ -58,6 +58,11 @@ def train(
     batch: Annotated[int | None, Option(help="Shapes a step.")] = None,
     seed: Annotated[int, Option(min=0, help="For the weights and the batches.")] = 0,
     terms: Annotated[str, Option(help="The data's terms of use, for the card.")] = Options.terms,
+    voxels: Annotated[int | None, Option(help="solid-autoencoder: 64, 128 or 256.")] = None,
+    grid: Annotated[int | None, Option(help="solid-autoencoder: 16 or 32 cells a side.")] = None,
+    without: Annotated[
+        Ablation | None, Option(help="solid-gan: leave out these discriminators.")
+    ] = None,
     device: OnDevice = "auto",
     force: Force = False,
 ) -> None:
@@ -74,6 +79,9 @@ def train(
         minutes,
         steps,
         device,
+        voxels,
+        grid,
+        without,
     )
     output = output or Path(f"{recipe}.safetensors")
     check_output(output, (".safetensors",))

@@ -20,6 +20,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "reconstruct": creating.reconstruct,
     "morph": creating.morph,
     "generate": creating.generate,
+    "solid": creating.solid,
     "render": viewing.render,
     "models": learning.models,
     "train": learning.train,

@@ -2,59 +2,31 @@
 
 import gzip
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from ectviz.errors import EctvizError, about, damaged
+from ectviz.evaluation.labelled import Labelled, labels_in_folder, labels_in_npz, with_validation
 from ectviz.shapes import Frame, Shape
 from ectviz.shapes.manifolds import MANIFOLDS, random_rotation
 from ectviz.shapes.sampling import sample
 
 FILE_POINTS = 8192
 _DIGIT_POINTS = 1024
-_SHAPENET_CLASSES = {"02691156": "airplane", "03001627": "chair", "02958343": "car"}
-_SPLIT_FOLDERS = {"train": "train", "val": "validation", "test": "test"}
 
 
 @dataclass(frozen=True)
-class Dataset:
-    name: str
+class Dataset(Labelled):
     points: np.ndarray
     """(shape, point, dimension), each in its own unit ball, the points in random order"""
     centres: np.ndarray
     scales: np.ndarray
-    classes: np.ndarray
-    """each shape's class name"""
-    splits: np.ndarray
-    """each shape's split: train, validation or test"""
-
-    def __len__(self) -> int:
-        return len(self.points)
 
     @property
     def dimension(self) -> int:
         return int(self.points.shape[2])
-
-    @property
-    def class_names(self) -> list[str]:
-        return list(dict.fromkeys(self.classes.tolist()))
-
-    def where(self, chosen: np.ndarray) -> "Dataset":
-        columns = ("points", "centres", "scales", "classes", "splits")
-        return replace(self, **{name: getattr(self, name)[chosen] for name in columns})
-
-    def split(self, name: str) -> "Dataset":
-        return self.where(self.splits == name)
-
-    def only(self, classes: Sequence[str]) -> "Dataset":
-        """The shapes of these classes, or all of them if none is named."""
-        for name in set(classes) - set(self.class_names):
-            known = ", ".join(self.class_names)
-            raise EctvizError(f"{self.name} has no class {name!r}; it has {known}")
-        return self.where(np.isin(self.classes, classes)) if classes else self
 
     def original(self, index: int) -> np.ndarray:
         """One shape's points in the data's own units."""
@@ -87,37 +59,23 @@ def _assemble(name: str, clouds: np.ndarray, classes: np.ndarray, splits: np.nda
         frames.append(Shape(cloud).frame)
         points[index] = frames[-1].to_unit(cloud[random.permutation(len(cloud))])
     centres, scales = np.array([f.centre for f in frames]), np.array([f.scale for f in frames])
-    return Dataset(name, points, centres, scales, classes, _with_validation(classes, splits))
-
-
-def _with_validation(classes: np.ndarray, splits: np.ndarray) -> np.ndarray:
-    """Hold out every twentieth training shape of a class, unless the data does so itself."""
-    splits = splits.astype("U10")
-    if "validation" not in splits:
-        for name in np.unique(classes):
-            splits[np.flatnonzero((classes == name) & (splits == "train"))[9::20]] = "validation"
-    return splits
+    return Dataset(name, classes, with_validation(classes, splits), points, centres, scales)
 
 
 def _from_npz(path: Path) -> Dataset:
     with path.open("rb") as stream, damaged("NPZ"), np.load(stream) as file:
         if "points" not in file or (clouds := file["points"]).ndim != 3 or not clouds.size:
             raise EctvizError("it needs an array `points` of shape (shapes, points, 2 or 3)")
-        labels = file["labels"] if "labels" in file else np.full(len(clouds), path.stem)
-        classes = file["class_names"][labels] if "class_names" in file else labels
-        is_test = file["is_test"] if "is_test" in file else np.zeros(len(clouds), bool)
-    if not classes.shape == is_test.shape == (len(clouds),):
-        raise EctvizError("`labels` and `is_test` need one entry for each shape")
-    return _assemble(path.name, clouds, classes.astype(str), np.where(is_test, "test", "train"))
+        labels = labels_in_npz(file, len(clouds), path.stem)
+    return _assemble(path.name, clouds, *labels)
 
 
 def _from_folder(folder: Path) -> Dataset:
-    """Subfolders are classes, except `train`, `val` and `test`, which are splits."""
     from ectviz.formats.loading import load, shape_files
 
     clouds: list[np.ndarray] = []
-    classes, splits, frames = [], [], []
-    for number, path in enumerate(shape_files(folder)):
+    paths, frames = shape_files(folder), []
+    for number, path in enumerate(paths):
         shape = load(path)
         if clouds and shape.dimension != clouds[0].shape[1]:
             raise EctvizError(f"{path.name} is {shape.dimension}D, unlike the files before it")
@@ -125,13 +83,7 @@ def _from_folder(folder: Path) -> Dataset:
         frames.append(shape.frame)
         points = sample(shape, FILE_POINTS, number, even=False)
         clouds.append(shape.frame.to_unit(points).astype(np.float32))
-        parts = path.relative_to(folder).parts[:-1]
-        split = [_SPLIT_FOLDERS[part.lower()] for part in parts if part.lower() in _SPLIT_FOLDERS]
-        named = [part for part in parts if part.lower() not in _SPLIT_FOLDERS]
-        name = named[0] if named else folder.resolve().name
-        classes.append(_SHAPENET_CLASSES.get(name, name))
-        splits.append(split[0] if split else "train")
-    data = _assemble(folder.resolve().name, np.array(clouds), np.array(classes), np.array(splits))
+    data = _assemble(folder.resolve().name, np.array(clouds), *labels_in_folder(folder, paths))
     centres = [frame.from_unit(centre) for frame, centre in zip(frames, data.centres, strict=True)]
     return replace(data, centres=np.array(centres), scales=data.scales * [f.scale for f in frames])
 

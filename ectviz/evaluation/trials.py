@@ -1,21 +1,25 @@
 """Scoring decoders on rebuilding shapes, and generators on making new ones."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ectviz.choices import Device
 from ectviz.errors import EctvizError
-from ectviz.evaluation import sets
 from ectviz.evaluation.datasets import Dataset, load_dataset
-from ectviz.evaluation.distances import chamfer, chamfer_matrix, emd, emd_matrix
+from ectviz.evaluation.distances import chamfer, emd
+from ectviz.evaluation.generation import POINTS, Found, check_enough, set_scores
+from ectviz.evaluation.solids import as_clouds, score_solids
+from ectviz.evaluation.voxel_sets import load_voxels
 from ectviz.models.card import find_checkpoint, read_card
+from ectviz.models.checkpoint import load_model
 from ectviz.models.decoding import decode, readable_ect, reconstruct
-from ectviz.models.generating import Sample, batch_of, sampler_for
+from ectviz.models.generating import sampler_for
+from ectviz.models.latent_space import Sample, batch_of
 from ectviz.shapes import Shape
 from ectviz.shapes.manifolds import random_rotation
 
@@ -24,7 +28,6 @@ _BASELINES = {
     "random-rotation": "reconstruction",
     "training-shapes": "generation",
 }
-_POINTS, _NOVELTY_SHAPES = 2048, 16
 
 
 @dataclass(frozen=True)
@@ -62,9 +65,14 @@ def run_trial(
 ) -> Results:
     task = _task_of(trial.contenders[0]) if trial.task == "auto" else trial.task
     for contender in trial.contenders:
-        if _task_of(contender) != task and contender in _BASELINES:
+        if _BASELINES.get(contender) not in (None, "generation" if task == "solids" else task):
             raise EctvizError(f"{contender} is a baseline for {_BASELINES[contender]}, not {task}")
-    data = load_dataset(trial.data).only(trial.classes)
+    data: Any
+    if task == "solids":
+        side = read_card(find_checkpoint(trial.contenders[0])).settings["voxels"]
+        data = load_voxels(trial.data, side).only(trial.classes)
+    else:
+        data = load_dataset(trial.data).only(trial.classes)
     scored = data if trial.split == "all" else data.split(trial.split)
     if not len(scored):
         raise EctvizError(
@@ -81,29 +89,33 @@ def run_trial(
         report(f"{class_name}: {name}", done / len(rounds))
         real = scored.only([class_name])
         real = real.where(np.arange(min(len(real), trial.limit)))
+        train = data.where((data.classes == class_name) & (data.splits == "train"))
         if task == "reconstruction":
             clouds, found = _rebuild(trial, contender, real, run)
+        elif task == "solids":
+            model = None if contender in _BASELINES else load_model(contender, trial.device)
+            clouds, found = score_solids(model, real, train, trial.emd_points, run)
         else:
-            train = data.where((data.classes == class_name) & (data.splits == "train"))
             clouds, found = _generate(trial, contender, real, train, run)
         results.scores += [
             Score(class_name, metric, name, run, shape, value) for metric, shape, value in found
         ]
         if run == 0:
             if name == names[0]:
-                results.clouds.setdefault("real", []).extend(real.points[:shown, :_POINTS])
+                some = real.where(np.arange(min(len(real), shown)))
+                points = as_clouds(some) if task == "solids" else some.points[:, :POINTS]
+                results.clouds.setdefault("real", []).extend(points)
             results.clouds.setdefault(name, []).extend(clouds[:shown])
     return results
-
-
-Found = list[tuple[str, int | None, float]]
 
 
 def _task_of(contender: str) -> str:
     if contender in _BASELINES:
         return _BASELINES[contender]
-    generates = read_card(find_checkpoint(contender)).architecture in ("point-vae", "ect-vae")
-    return "generation" if generates else "reconstruction"
+    architecture = read_card(find_checkpoint(contender)).architecture
+    if architecture.startswith("solid"):
+        return "solids"
+    return "generation" if architecture in ("point-vae", "ect-vae") else "reconstruction"
 
 
 def _rebuild(
@@ -113,7 +125,7 @@ def _rebuild(
     from some and the score from others, which also gives the sampling floor."""
     clouds: list[np.ndarray] = []
     found: Found = []
-    count = _POINTS if real.dimension == 3 else 512
+    count = POINTS if real.dimension == 3 else 512
     for index in range(len(real)):
         random = np.random.default_rng([run, index])
         order = random.permutation(real.points.shape[1])
@@ -147,8 +159,7 @@ def _generate(
 ) -> tuple[list[np.ndarray], Found]:
     """As many shapes as there are real ones, with as many points, each in its own unit ball."""
     count, random = len(real), np.random.default_rng(run)
-    if count < 4 or (contender == "training-shapes" and len(train) < count):
-        raise EctvizError(f"{real.classes[0]} has too few shapes to compare sets")
+    check_enough(real.classes[0], count, len(train) if contender == "training-shapes" else count)
     if contender == "training-shapes":
         made = train.points[random.permutation(len(train))[:count]]
     else:
@@ -159,35 +170,5 @@ def _generate(
         raise EctvizError(
             f"{contender} makes {made.shape[2]}D shapes, and the data is {real.dimension}D"
         )
-    size = min(made.shape[1], real.points.shape[1], _POINTS)
-    clouds = [Shape(c).frame.to_unit(c) for c in (random.permutation(c)[:size] for c in made)]
-    both = np.concatenate([clouds, real.points[:, :size]])
-    found: Found = []
-    for distance, unit, matrix in _matrices(both, trial.emd_points):
-        found += [
-            (f"1-NNA ({distance})", None, sets.one_nna(matrix, count)),
-            (f"COV ({distance})", None, sets.coverage(matrix, count)),
-            (
-                f"MMD ({distance}) x 1e{unit}",
-                None,
-                10**unit * sets.minimum_matching_distance(matrix, count),
-            ),
-            (f"ECD ({distance})", None, sets.edge_count_difference(matrix, count)),
-        ]
-    if len(train) and contender != "training-shapes":
-        some = np.concatenate(
-            [random.permutation(count)[:_NOVELTY_SHAPES] + start for start in (0, count)]
-        )
-        ours, theirs = chamfer_matrix(both[some], train.points[:, :size]).min(axis=1).reshape(2, -1)
-        found.append(("novelty", None, float(np.median(ours) / (np.median(theirs) or np.nan))))
-    return clouds, found
-
-
-def _matrices(clouds: np.ndarray, emd_points: int) -> Iterator[tuple[str, int, np.ndarray]]:
-    """Both distances are symmetric, so only one half of each matrix is computed."""
-    kinds = [("Chamfer", 4, chamfer_matrix, clouds), ("EMD", 3, emd_matrix, clouds[:, :emd_points])]
-    for name, unit, between, points in kinds[: 2 if emd_points else 1]:
-        matrix = np.zeros((len(points), len(points)))
-        for row in range(len(points) - 1):
-            matrix[row + 1 :, row] = between(points[row + 1 :], points[row : row + 1])[:, 0]
-        yield name, unit, matrix + matrix.T
+    known = train.points[:0] if contender == "training-shapes" else train.points
+    return set_scores(made, real.points, known, trial.emd_points, random)

@@ -1,17 +1,27 @@
 """The File menu's exports."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from ectviz.choices import Motion
 from ectviz.formats.saving import save
-from ectviz.formats.suffixes import CLOUD_SUFFIXES, ECT_SUFFIXES, PICTURE_SUFFIXES, VIDEO_SUFFIXES
+from ectviz.formats.suffixes import (
+    CLOUD_SUFFIXES,
+    ECT_SUFFIXES,
+    MESH_SUFFIXES,
+    PICTURE_SUFFIXES,
+    VIDEO_SUFFIXES,
+)
 from ectviz.gui import dialogs
 from ectviz.gui.filming import film_apart
-from ectviz.models.generating import batch_of
+from ectviz.models.latent_space import MAX_SEED, batch_of
+from ectviz.models.solids import designs_of, solid_sampler
 from ectviz.scene.theme import DARK
 from ectviz.studio import exports
+from ectviz.studio.solids import FINE
+from ectviz.studio.state import State
 from ectviz.studio.studio import Report
 
 if TYPE_CHECKING:
@@ -41,9 +51,11 @@ class Exporter:
                 ),
             )
 
-        dialogs.choose_output(
-            self._window, "Export the cloud", self._stem(), CLOUD_SUFFIXES, chosen
-        )
+        whole = state.mode == "inspect" and state.rebuilt == "off"
+        mesh = state.mode == "solids" or (whole and state.item.shape.kind in ("mesh", "volume"))
+        title = "Export the mesh" if mesh else "Export the cloud"
+        suffixes = MESH_SUFFIXES if mesh else CLOUD_SUFFIXES
+        dialogs.choose_output(self._window, title, self._stem(), suffixes, chosen)
 
     def ect(self) -> None:
         state = self._window.store.state
@@ -88,52 +100,57 @@ class Exporter:
         )
 
     def series(self) -> None:
-        """In Generate, a batch of seeds from the present one; otherwise the morph's steps."""
-        state, studio = self._window.store.state, self._studio
-
-        def write(count: int, suffix: str, folder: Path) -> None:
-            if state.mode == "generate":
-                samples = batch_of(state.sample, count)
-                paths = exports.batch_paths(folder, samples, suffix)
-                self._unless_kept(
-                    [*paths, exports.record_path(paths)],
-                    folder,
-                    lambda report: exports.write_samples(
-                        studio.sampler(state), samples, state.points, paths, report
-                    ),
-                )
-            else:
-                paths = exports.morph_paths(folder, count, suffix)
-                self._unless_kept(
-                    exports.earlier_morph(folder, suffix),
-                    folder,
-                    lambda report: exports.write_morph(studio.morph(state, report), paths, report),
-                )
+        """In Generate and Solids, a batch of seeds from the present one; else the morph's steps."""
+        state = self._window.store.state
+        write = {"generate": self._clouds, "solids": self._solids}.get(state.mode, self._steps)
+        title = "Export the morph's steps" if write == self._steps else "Export a batch of seeds"
+        suffixes = MESH_SUFFIXES if state.mode == "solids" else CLOUD_SUFFIXES
 
         def chosen(count: int, suffix: str) -> None:
-            dialogs.choose_folder(self._window, title, lambda folder: write(count, suffix, folder))
+            dialogs.choose_folder(self._window, title, partial(write, state, count, suffix))
 
-        title = (
-            "Export a batch of seeds" if state.mode == "generate" else "Export the morph's steps"
+        options: Any = {"Shapes": (2, 16, exports.MAX_STEPS), "Format": list(suffixes)}
+        dialogs.ask_options(self._window, title, options, chosen)
+
+    def _steps(self, state: State, count: int, suffix: str, folder: Path) -> None:
+        paths = exports.morph_paths(folder, count, suffix)
+        self._unless_kept(
+            exports.earlier_morph(folder, suffix),
+            folder,
+            lambda report: exports.write_morph(self._studio.morph(state, report), paths, report),
         )
-        dialogs.ask_options(
-            self._window,
-            title,
-            {"Clouds": (2, 16, exports.MAX_STEPS), "Format": list(CLOUD_SUFFIXES)},
-            chosen,
+
+    def _clouds(self, state: State, count: int, suffix: str, folder: Path) -> None:
+        samples = batch_of(state.sample, min(count, MAX_SEED + 1 - state.sample.seed))
+        paths = exports.batch_paths(folder, samples, suffix)
+        self._unless_kept(
+            [*paths, exports.record_path(paths)],
+            folder,
+            lambda report: exports.write_samples(
+                self._studio.sampler(state), samples, state.points, paths, report
+            ),
+        )
+
+    def _solids(self, state: State, count: int, suffix: str, folder: Path) -> None:
+        designs = designs_of(state.design, min(count, MAX_SEED + 1 - state.design.sample.seed))
+        paths = exports.batch_paths(folder, [design.sample for design in designs], suffix)
+        self._unless_kept(
+            paths,
+            folder,
+            lambda report: exports.write_solids(
+                solid_sampler(state.solids, self._studio.device), designs, FINE, paths, report
+            ),
         )
 
     def _stem(self) -> str:
         state = self._window.store.state
-        if state.mode == "generate":
-            return exports.file_name(f"{state.sample.class_name}_{state.sample.seed}")
-        return (
-            "morph"
-            if state.mode == "morph"
-            else exports.file_name(
-                f"{state.item.shape.name}_{'shape' if state.rebuilt == 'off' else 'rebuilt'}"
-            )
-        )
+        names = {
+            "inspect": state.item.shape.name + (" shape" if state.rebuilt == "off" else " rebuilt"),
+            "morph": "morph",
+            "generate": f"{state.sample.class_name} {state.sample.seed}",
+            "solids": state.design.name,
+        }
+        return exports.file_name(names[state.mode])
 
     def _film(
         self, title: str, suffixes: tuple[str, ...], size: str, panes: bool, flags: list[str]

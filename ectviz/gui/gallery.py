@@ -10,7 +10,7 @@ from ectviz.formats.thumbnail import thumbnail
 from ectviz.gui.store import Store
 from ectviz.gui.widgets import icon
 from ectviz.gui.worker import Job, Worker
-from ectviz.models.generating import MAX_SEED, Sample
+from ectviz.models.latent_space import MAX_SEED, Sample
 from ectviz.studio.studio import Report, Studio
 
 COUNT, _SIDE = 8, 62

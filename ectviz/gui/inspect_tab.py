@@ -10,7 +10,7 @@ from ectviz.choices import Motion
 from ectviz.gui.player import Player
 from ectviz.gui.store import Store
 from ectviz.gui.viewport import Viewport
-from ectviz.gui.widgets import Choice, Number, Slider, button, label, row
+from ectviz.gui.widgets import Choice, Number, Slider, button, hint, row
 from ectviz.shapes.poses import STAND_UP
 
 
@@ -86,11 +86,7 @@ class InspectTab(QWidget):
             )
         )
         layout.addWidget(
-            label(
-                "Hover over a pane to see its plane; click to pin it. Shift-drag turns the shape.",
-                "hint",
-                shrinks=True,
-            )
+            hint("Hover over a pane to see its plane; click to pin it. Shift-drag turns the shape.")
         )
         store.changed.connect(self._sync)
         player.changed.connect(self._sync)

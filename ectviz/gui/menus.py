@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu
 from ectviz import __version__
 from ectviz.choices import MorphBlend
 from ectviz.gui import dialogs
+from ectviz.gui.sample_controls import SampleControls
 from ectviz.gui.store import Store
 from ectviz.models.card import shipped_checkpoints
 from ectviz.studio.samples import SAMPLES
@@ -45,7 +46,7 @@ def add_menus(window: "Window") -> None:
         ("Save the workspace &as…", "Ctrl+Shift+S", documents.save_as),
         None,
         ("Export the &cloud or shape…", "Ctrl+E", exporter.cloud),
-        ("Export a series of clou&ds…", "Ctrl+Shift+E", exporter.series),
+        ("Export a series of s&hapes…", "Ctrl+Shift+E", exporter.series),
         ("Export the &ECT…", "Ctrl+T", exporter.ect),
         ("Export a &picture…", "Ctrl+P", exporter.picture),
         ("Export a &video…", "Ctrl+Shift+P", exporter.video),
@@ -57,7 +58,8 @@ def add_menus(window: "Window") -> None:
         ("&Undo", "Ctrl+Z", store.undo),
         ("&Redo", "Ctrl+Shift+Z", store.redo),
         None,
-        ("&Keep the cloud in the list", "Ctrl+K", window.keep),
+        ("&Keep the cloud or solid in the list", "Ctrl+K", window.keep),
+        ("Make &solid", "Ctrl+M", window.make_solid),
         ("Re&move the shape", "Del", window.shapes.remove_selected),
         ("&Cancel, or release the probe", "Esc", window.escape),
     ])  # fmt: skip
@@ -103,12 +105,18 @@ def add_menus(window: "Window") -> None:
         ("&Add a shape", "Ctrl++", morph.add_stop),
         ("&Drop the last shape", "Ctrl+-", morph.drop_stop),
     ])  # fmt: skip
+
+    def sample_controls() -> SampleControls:
+        return (window.solids if store.state.mode == "solids" else generate).controls
+
     _fill(bar.addMenu("&Generate"), [
-        ("&Next seed", "N", generate.next_seed),
+        ("&Next seed", "N", lambda: sample_controls().next_seed()),
         ("Next &page of seeds", "Shift+N", generate.gallery.turn_page),
         ("&More like this", "M", generate.more_like_this),
         ("&Variations of the selected shape", "V", generate.variations),
-        ("&Reset the sliders", "Shift+M", generate.reset_sample),
+        ("&Reset the sliders", "Shift+M", lambda: sample_controls().reset()),
+        None,
+        ("Solid in a bo&x, or free", "Shift+B", window.solids.toggle_box),
     ])  # fmt: skip
     shipped: list[Entry] = [
         (f"Use {name}", "", partial(documents.use_model, name)) for name in shipped_checkpoints()

@@ -10,7 +10,7 @@ from ectviz.choices import MorphBlend
 from ectviz.gui.inspect_tab import points_box
 from ectviz.gui.player import Player, Repeat
 from ectviz.gui.store import Store
-from ectviz.gui.widgets import Choice, Slider, button, label, row
+from ectviz.gui.widgets import Choice, Slider, button, hint, row
 
 MOST_STOPS = 6
 
@@ -62,11 +62,7 @@ class MorphTab(QWidget):
             )
         )
         layout.addWidget(
-            label(
-                "Drag the slider: the panes show the blended ECT, and the cloud its decoding.",
-                "hint",
-                shrinks=True,
-            )
+            hint("Drag the slider: the panes show the blended ECT, and the cloud its decoding.")
         )
         store.changed.connect(self._sync)
         player.changed.connect(self._sync)

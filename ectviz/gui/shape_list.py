@@ -19,7 +19,9 @@ _ICON = 40
 
 
 class ShapeList(QWidget):
-    def __init__(self, store: Store, open_files: Callable[[], None]) -> None:
+    def __init__(
+        self, store: Store, open_files: Callable[[], None], make_solid: Callable[[], None]
+    ) -> None:
         super().__init__()
         self._store = store
         self._listed: list[Shape] = []
@@ -41,6 +43,8 @@ class ShapeList(QWidget):
                 self.remove,
             )
         )
+        self.solid = button("Make solid", "A watertight mesh of what is on screen", make_solid)
+        layout.addWidget(self.solid)
         store.changed.connect(self._sync)
         self._sync()
 

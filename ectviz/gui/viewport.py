@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 from pyvistaqt import QtInteractor
 
+from ectviz.gui.box_handles import BoxHandles
 from ectviz.gui.store import Store
 from ectviz.gui.widgets import label
 from ectviz.scene.scene import Scene, home_camera
@@ -40,6 +41,7 @@ class Viewport(QWidget):
         self.plotter.iren.add_observer("StartInteractionEvent", lambda *_: self._set_smooth(False))
         self.plotter.iren.add_observer("EndInteractionEvent", lambda *_: self._at_rest.start())
         self.scene = Scene(self.plotter, theme)
+        self.handles = BoxHandles(store, self.plotter)
         self._at_rest.timeout.connect(self.smooth)
         layout = QVBoxLayout(self)
         layout.setSpacing(0)
@@ -71,6 +73,7 @@ class Viewport(QWidget):
 
     def shut_down(self) -> None:
         self._at_rest.stop()
+        self.handles.widget.Off()
         self.plotter.removeEventFilter(self)
         self.plotter.close()
 

@@ -30,6 +30,10 @@ def label(text: str = "", role: str = "", *, shrinks: bool = False) -> QLabel:
     return made
 
 
+def hint(text: str) -> QLabel:
+    return label(text, "hint", shrinks=True)
+
+
 def button(
     text: str, tip: str, act: Callable[[], object], *, checkable: bool = False
 ) -> QPushButton:

@@ -21,12 +21,14 @@ from ectviz.gui.morph_tab import MorphTab
 from ectviz.gui.player import Player
 from ectviz.gui.presenter import Presenter
 from ectviz.gui.shape_list import ShapeList
+from ectviz.gui.solids_tab import SolidsTab
 from ectviz.gui.status import Status
 from ectviz.gui.store import Store
 from ectviz.gui.style import apply_theme, system_theme
 from ectviz.gui.viewport import Viewport
 from ectviz.gui.worker import Job, Worker
 from ectviz.scene.theme import DARK, LIGHT, Theme
+from ectviz.shapes import Shape
 from ectviz.studio.state import Camera, Mode, State
 from ectviz.studio.studio import Report, Studio
 from ectviz.studio.view import View
@@ -48,7 +50,7 @@ class Window(QMainWindow):
         self._wanted_camera: Camera | None = None
         self._may_close = self._warming = False
 
-        self.shapes = ShapeList(self.store, self.documents.choose_and_open)
+        self.shapes = ShapeList(self.store, self.documents.choose_and_open, self.make_solid)
         self.viewport, self.panel = (
             Viewport(self.store, self.theme),
             EctPanel(self.store, self.theme),
@@ -56,6 +58,7 @@ class Window(QMainWindow):
         self.inspect = InspectTab(self.store, self.player, self.viewport)
         self.morph = MorphTab(self.store, self.player, self.keep)
         self.generate = GenerateTab(self.store, self.studio, self.keep, self.in_background)
+        self.solids = SolidsTab(self.store, self.presenter, self.keep)
         self.status = Status([self.tasks, self.presenter.worker], self.cancel)
         self._lay_out()
         add_menus(self)
@@ -107,6 +110,17 @@ class Window(QMainWindow):
                 lambda shape: self.store.put(self.store.state.with_kept(shape)),
             )
 
+    def make_solid(self) -> None:
+        state = self.store.state
+
+        def show(solid: Shape) -> None:
+            added = self.store.state.with_shape(solid)
+            self.store.put(replace(added, mode="inspect", rebuilt="off", compared=None))
+
+        self.in_background(
+            "Making a solid", lambda report: self.studio.made_solid(state, report), show
+        )
+
     def cancel(self) -> None:
         if self.tasks.current is not None:
             self.tasks.cancel()
@@ -126,6 +140,7 @@ class Window(QMainWindow):
         self.theme = self.viewport.scene.theme = theme
         apply_theme(self, theme)
         self.panel.plots.set_theme(theme)
+        self.viewport.handles.set_theme(theme)
         self.viewport.smooth()
 
     def switch_theme(self) -> None:
@@ -168,7 +183,7 @@ class Window(QMainWindow):
     def _lay_out(self) -> None:
         self.tabs = QTabWidget()
         for mode, tab in zip(
-            get_args(Mode), (self.inspect, self.morph, self.generate), strict=True
+            get_args(Mode), (self.inspect, self.morph, self.generate, self.solids), strict=True
         ):
             self.tabs.addTab(tab, mode.title())
         self.tabs.currentChanged.connect(

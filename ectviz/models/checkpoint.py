@@ -15,7 +15,10 @@ from ectviz.formats.atomic import replacing
 from ectviz.models.card import Card, find_checkpoint, read_card
 from ectviz.models.device import pick_device
 from ectviz.models.generator import PointVae
+from ectviz.models.implicit import ImplicitGrid
 from ectviz.models.paper import EctMlp, EctVae
+from ectviz.models.solid_flow import SolidFlow
+from ectviz.models.solid_gan import SolidGan
 from ectviz.models.tomographic import TomographicDecoder
 
 ARCHITECTURES: dict[str, type[nn.Module]] = {
@@ -23,6 +26,9 @@ ARCHITECTURES: dict[str, type[nn.Module]] = {
     "point-vae": PointVae,
     "ect-mlp": EctMlp,
     "ect-vae": EctVae,
+    "solid-autoencoder": ImplicitGrid,
+    "solid-flow": SolidFlow,
+    "solid-gan": SolidGan,
 }
 
 

@@ -2,45 +2,13 @@
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ectviz.models.layers import normed, zeroed
+from ectviz.models.flow import FlowPrior
+from ectviz.models.layers import normed, residual_stack, zeroed
 from ectviz.models.xray import resample
 
 RESOLUTION = 64
-_FLOW_STEPS = 6
-
-
-class Residual(nn.Module):
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.first, self.second = nn.Linear(width, width), zeroed(nn.Linear(width, width))
-
-    def forward(self, state: Tensor) -> Tensor:
-        change: Tensor = self.second(F.silu(self.first(normed(state))))
-        return state + change
-
-
-def _stack(inputs: int, width: int, depth: int) -> nn.Sequential:
-    return nn.Sequential(nn.Linear(inputs, width), *(Residual(width) for _ in range(depth)))
-
-
-class FlowPrior(nn.Module):
-    """The velocity that carries Gaussian noise to one class's latents as time goes from 0 to 1."""
-
-    def __init__(self, classes: int, latents: int, width: int = 256, depth: int = 4) -> None:
-        super().__init__()
-        self.classes = classes
-        self.body = _stack(latents + 16 + classes, width, depth)
-        self.velocity = zeroed(nn.Linear(width, latents))
-
-    def forward(self, latents: Tensor, time: Tensor, labels: Tensor) -> Tensor:
-        phase = time * torch.arange(1.5, 13, 1.5, device=latents.device)
-        named = 3 * F.one_hot(labels, self.classes)
-        state = self.body(torch.cat([latents, phase.sin(), phase.cos(), named], 1))
-        velocity: Tensor = self.velocity(normed(state))
-        return velocity.float()
 
 
 class PointVae(nn.Module):
@@ -63,9 +31,12 @@ class PointVae(nn.Module):
         # principal components instead, partly whitened.
         self.register_buffer("typical", torch.zeros(pixels))
         self.register_buffer("components", torch.zeros(pixels, features))
-        self.encoder, self.to_latents = _stack(features, width, 2), nn.Linear(width, 2 * latents)
+        self.encoder, self.to_latents = (
+            residual_stack(features, width, 2),
+            nn.Linear(width, 2 * latents),
+        )
         self.decoder, self.to_points = (
-            _stack(latents, width, 4),
+            residual_stack(latents, width, 4),
             nn.Linear(width, points * dimension),
         )
         self.to_stretch = zeroed(nn.Linear(width, dimension))
@@ -94,9 +65,4 @@ class PointVae(nn.Module):
         return points * (0.25 * (0.1 * self.to_stretch(state)).exp()[:, None])
 
     def prior(self, noise: Tensor, labels: Tensor) -> Tensor:
-        latents = noise
-        for step in range(_FLOW_STEPS):  # the midpoint rule
-            time = noise.new_full((len(noise), 1), step / _FLOW_STEPS)
-            halfway = latents + self.flow(latents, time, labels) / (2 * _FLOW_STEPS)
-            latents = latents + self.flow(halfway, time + 0.5 / _FLOW_STEPS, labels) / _FLOW_STEPS
-        return latents
+        return self.flow.carry(noise, labels)

@@ -54,8 +54,8 @@ class Drawing:
         if layer.geometry is not self._geometry:
             self._geometry = layer.geometry
             self._data.ShallowCopy(prepare(layer.geometry))
-        place = np.diag([*[_SIDE_SCALE if layer.side else 1.0] * 3, 1.0])
-        place[0, 3] = _SIDE_SHIFT * layer.side
+        place = np.diag([*[_SIDE_SCALE if layer.side else layer.size] * 3, 1.0])
+        place[:3, 3] = layer.centre + np.array([_SIDE_SHIFT * layer.side, 0, 0])
         self._style(layer, theme, height * place[0, 0])
         _move(self.body, place, layer.rotation)
 

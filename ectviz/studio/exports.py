@@ -1,4 +1,4 @@
-"""Writing many clouds: the steps of a morph, and generated batches with their record."""
+"""Writing many shapes: the steps of a morph, and generated batches."""
 
 import json
 import re
@@ -10,8 +10,10 @@ from ectviz.errors import EctvizError, about, damaged
 from ectviz.formats.atomic import replacing
 from ectviz.formats.saving import save
 from ectviz.models.card import shipped_checkpoints
-from ectviz.models.generating import Sample, Sampler
+from ectviz.models.generating import Sampler
+from ectviz.models.latent_space import Sample
 from ectviz.models.morphing import Morph
+from ectviz.models.solids import Design, SolidSampler
 from ectviz.studio.studio import Report, unreported
 
 RECORD_VERSION = 1
@@ -76,6 +78,18 @@ def write_samples(
         clouds = sampler.clouds(sampler.latents(samples[start : start + step]), points)
         for cloud, path in zip(clouds, paths[start:], strict=False):
             save(cloud, path)
+
+
+def write_solids(
+    sampler: SolidSampler,
+    designs: list[Design],
+    resolution: int,
+    paths: list[Path],
+    report: Report = unreported,
+) -> None:
+    for done, (design, path) in enumerate(zip(designs, paths, strict=True)):
+        report("Making solids", done / len(designs))
+        save(sampler.solid(design, resolution), path)
 
 
 def read_record(path: Path) -> tuple[str, str, int, dict[str, Sample]]:

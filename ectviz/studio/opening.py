@@ -8,7 +8,8 @@ from ectviz.choices import Device
 from ectviz.errors import EctvizError, about
 from ectviz.formats.loading import load, shape_files
 from ectviz.limits import at_most
-from ectviz.models.generating import Sample
+from ectviz.models.latent_space import Sample
+from ectviz.models.solids import Design
 from ectviz.shapes import Shape
 from ectviz.studio.samples import starting_state
 from ectviz.studio.state import Item, State
@@ -53,10 +54,12 @@ def state_of_file(path: Path) -> State:
 
 
 def open_model(model: str, device: Device) -> Callable[[State], State]:
-    """Check a checkpoint, and give the change that puts it to use as decoder, generator or both."""
+    """Check a checkpoint, and give the change that puts it to use for all that it can do."""
     from ectviz.models.checkpoint import load_model  # brings torch
 
     loaded = load_model(model, device)
+    if loaded.card.architecture == "solid-autoencoder":
+        raise EctvizError(f"{model}: an autoencoder makes no shapes; train solid-flow from it")
     name = model if model == loaded.path.stem else str(loaded.path)
 
     def use(state: State) -> State:
@@ -64,6 +67,9 @@ def open_model(model: str, device: Device) -> Callable[[State], State]:
             state = replace(state, decoder=name)
         if hasattr(loaded.network, "prior"):
             state = replace(state, generator=name, sample=Sample(loaded.card.classes[0]))
+        if hasattr(loaded.network, "codes"):
+            design = Design(Sample(loaded.card.classes[0]))
+            state = replace(state, solids=name, design=design, mode="solids")
         return state
 
     return use

@@ -8,11 +8,12 @@ import numpy as np
 
 from ectviz.choices import Kind, MorphBlend
 from ectviz.errors import EctvizError
-from ectviz.models.generating import Sample
+from ectviz.models.latent_space import Sample
+from ectviz.models.solids import Design
 from ectviz.shapes import Shape
 from ectviz.shapes.poses import turn_matrix
 
-Mode = Literal["inspect", "morph", "generate"]
+Mode = Literal["inspect", "morph", "generate", "solids"]
 Rebuilt = Literal["off", "beside", "over"]
 Triple = tuple[float, float, float]
 RESOLUTIONS = (32, 64, 128, 256, 512)
@@ -75,6 +76,7 @@ class State:
     points: int = 2048
     decoder: str | None = None
     generator: str | None = None
+    solids: str | None = None
     rebuilt: Rebuilt = "off"
     compared: int | None = None
     route: tuple[int, ...] = (0, 0)
@@ -82,6 +84,7 @@ class State:
     position: float = 0.5
     blend: MorphBlend = "transport"
     sample: Sample = field(default_factory=lambda: Sample("chair"))
+    design: Design = field(default_factory=Design)
     probe: Probe | None = None
     camera: Camera | None = None
 
@@ -90,25 +93,27 @@ class State:
         return self.items[self.selected]
 
     @property
+    def shows_cloud(self) -> bool:
+        return self.mode in ("morph", "generate")
+
+    @property
     def shown_kind(self) -> Kind:
-        return self.kind if self.mode == "inspect" else self.cloud_kind
+        return self.cloud_kind if self.shows_cloud else self.kind
 
     @property
     def kinds(self) -> tuple[Kind, ...]:
-        return get_args(Kind) if self.mode == "inspect" else ("smooth", "density")
+        return ("smooth", "density") if self.shows_cloud else get_args(Kind)
 
     @property
     def names(self) -> dict[int, str]:
         return {index: item.shape.name for index, item in enumerate(self.items)}
 
     def with_kind(self, kind: Kind) -> "State":
-        return (
-            replace(self, kind=kind) if self.mode == "inspect" else replace(self, cloud_kind=kind)
-        )
+        return replace(self, cloud_kind=kind) if self.shows_cloud else replace(self, kind=kind)
 
     def with_kept(self, shape: Shape) -> "State":
-        """Add a cloud that is on screen, and leave what is on screen as it is."""
-        if self.mode == "generate":
+        """Add a shape that is on screen, and leave what is on screen as it is."""
+        if self.mode in ("generate", "solids"):
             return self.with_shape(shape)
         return replace(self, items=(*self.items, Item(shape)))
 

@@ -5,9 +5,11 @@ from typing import Literal
 
 import numpy as np
 
+from ectviz.choices import Kind
+from ectviz.shapes import Shape
 from ectviz.studio.state import Probe
 from ectviz.transforms import Ect
-from ectviz.transforms.colours import ColourScale
+from ectviz.transforms.colours import MEANINGS, ColourScale
 
 Paint = Literal["shape", "other", "height", "error"]
 ERROR_RANGE = 0.05
@@ -37,6 +39,9 @@ class Layer:
     side: int = 0
     """-1 and 1 stand left and right of the middle."""
     faint: bool = False
+    size: float = 1.0
+    centre: np.ndarray = field(default_factory=lambda: np.zeros(3))
+    """With `size`, where the unit ball is drawn."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,3 +95,19 @@ class View:
     rough: bool = False
     """A better view of the same State is to be had."""
     reading: Reading | None = None
+
+
+def heights(points: np.ndarray) -> np.ndarray:
+    slope = points[:, 1] + 0.25 * points[:, 0]
+    return np.asarray((slope - slope.min()) / (np.ptp(slope) or 1))
+
+
+def facts(shape: Shape, lightened: bool = False) -> str:
+    names = ("V", "E", "F", "C" if hasattr(shape, "mask") else "T")
+    counts = [f"{name} {count:,}" for name, count in zip(names, shape.counts, strict=True) if count]
+    notes = [*shape.notes, *["drawn with fewer cells"] * lightened]
+    return "   ".join([*counts, f"χ {shape.euler:,}", "; ".join(notes)]).strip()
+
+
+def heading(kind: Kind) -> str:
+    return f"{kind} ECT: {MEANINGS[kind]}"

@@ -1,6 +1,7 @@
 """A State in one file, shapes included, so that it opens when their sources have moved."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
@@ -13,14 +14,20 @@ from ectviz.formats.arrays import read_archive
 from ectviz.formats.atomic import replacing
 from ectviz.models.card import find_checkpoint
 from ectviz.models.decoding import check_point_count
-from ectviz.models.generating import Sample
+from ectviz.models.latent_space import Sample
+from ectviz.models.solids import Design
 from ectviz.shapes import Shape
 from ectviz.shapes.cubical import Cubical
 from ectviz.studio.state import RESOLUTIONS, Camera, Item, Mode, Probe, Rebuilt, State
 
 SUFFIX = ".ectviz"
 FORMAT_VERSION = 1
-_RECORDS = {"sample": Sample, "probe": Probe, "camera": Camera}
+_RECORDS: dict[str, Callable[..., Any]] = {
+    "sample": Sample,
+    "design": lambda sample, **rest: Design(Sample(**sample), **rest),
+    "probe": Probe,
+    "camera": Camera,
+}
 
 
 def is_workspace(path: Path) -> bool:
@@ -60,7 +67,9 @@ def load_workspace(path: Path) -> tuple[State, list[str]]:
                 _item(arrays, n, saved) for n, saved in enumerate(settings["items"])
             )
             settings |= {
-                name: settings[name] and make(**settings[name]) for name, make in _RECORDS.items()
+                name: make(**settings[name])
+                for name, make in _RECORDS.items()
+                if settings.get(name)
             }
             state = State(**settings)
             _check(state)
@@ -68,8 +77,9 @@ def load_workspace(path: Path) -> tuple[State, list[str]]:
     if state.decoder and not find_checkpoint(state.decoder).is_file():
         warnings.append(f"{state.decoder}: this decoder has moved; open it in the Models menu")
         state = replace(state, decoder=None)
-    if state.generator and not find_checkpoint(state.generator).is_file():
-        warnings.append(f"{state.generator}: this generator has moved; open it in the Models menu")
+    for generator in (state.generator, state.solids):
+        if generator and not find_checkpoint(generator).is_file():
+            warnings.append(f"{generator}: this generator has moved; open it in the Models menu")
     return state, warnings
 
 

@@ -4,7 +4,6 @@ from functools import cached_property
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
 from ectviz.errors import EctvizError
@@ -72,11 +71,8 @@ class Generator(Recipe):
 
     def _prior_step(self, progress: float) -> dict[str, float]:
         chosen = self.random.integers(len(self.shapes), size=8 * self.batch)
-        latents = self._latents[chosen]
-        noise, time = torch.randn_like(latents), torch.rand_like(latents[:, :1])
         with self.mixed_precision():
-            velocity = self.network.flow(noise.lerp(latents, time), time, self.labels[chosen])
-        loss = F.mse_loss(velocity, latents - noise)
+            loss = self.network.flow.loss(self._latents[chosen], self.labels[chosen])
         descend(loss, progress, *self.for_prior)
         return {"prior": loss.item()}
 

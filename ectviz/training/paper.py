@@ -14,7 +14,7 @@ from ectviz.models.paper import RESOLUTION, EctMlp, EctVae
 from ectviz.shapes import Frame
 from ectviz.training import augment, losses
 from ectviz.training.options import Options
-from ectviz.training.recipe import Recipe, descend
+from ectviz.training.recipe import Recipe, descend, one_class_name
 
 # The paper gives no weights for its loss terms; these make each a fraction of the main one.
 _TOPOLOGICAL_WEIGHT, _TRANSPORT_WEIGHT, _KL_WEIGHT = 0.05, 0.05, 0.01
@@ -130,7 +130,7 @@ class Vae(NormalisedMlp):
         self.vae.mlp = self.mlp
         weights = [*self.vae.encoder.parameters(), *self.vae.decoder.parameters()]
         self.optimisers.append(torch.optim.Adam(weights, self.rate, fused=True))
-        self.classes = ["+".join(self.classes)] if len(self.classes) <= 3 else [self.train.name]
+        self.classes = [one_class_name(self.train)]
         self.mlp_share = 0.0 if options.start else 0.5
 
     def step(self, progress: float) -> dict[str, float]:

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from ectviz.errors import EctvizError
 from ectviz.evaluation.datasets import Dataset, load_dataset
+from ectviz.evaluation.labelled import Labelled
 from ectviz.models.card import Card, Reads, Run, find_checkpoint
 from ectviz.models.checkpoint import read_network
 from ectviz.models.device import has_bfloat16, pick_device
@@ -86,7 +87,12 @@ class Recipe(ABC):
         return torch.autocast(self.device.type, torch.bfloat16, has_bfloat16(self.device))
 
 
-def describe(data: Dataset) -> str:
+def one_class_name(data: Labelled) -> str:
+    """For a generator that is not told the classes apart."""
+    return "+".join(data.class_names) if len(data.class_names) <= 3 else data.name
+
+
+def describe(data: Labelled) -> str:
     names = data.class_names
     classes = ", ".join(names) if len(names) <= 16 else f"{len(names)} classes"
     return f"{len(data):,} training shapes of {data.name} ({classes})"

@@ -1,0 +1,103 @@
+"""Training the default generator of solids: first its VAE, then the flow over the VAE's codes."""
+
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ectviz.evaluation.solids import iou
+from ectviz.models.solid_flow import SolidFlow, proportions
+from ectviz.shapes.voxels import box_of, sealed, spanning
+from ectviz.training.autoencoder import SolidRecipe
+from ectviz.training.muon import muon_and_adam
+from ectviz.training.options import Options
+from ectviz.training.recipe import descend
+
+_VAE_SHARE, _POINTS, _KL_WEIGHT = 0.88, 768, 3e-4
+_HINT_NOISE = 0.3  # a box is only a hint, so that dragging it does not jump from shape to shape
+
+
+class Flow(SolidRecipe):
+    architecture = "solid-flow"
+    default_batch = 24
+    network: SolidFlow
+
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        start = self.load_with_autoencoder()
+        self.classes = list(dict.fromkeys(options.classes)) or self.train.class_names
+        self.settings["classes"] = len(self.classes)
+        if (
+            options.start
+            and isinstance(start, SolidFlow)
+            and self.start_card.classes == self.classes
+        ):
+            self.network, self.earlier_runs = start, self.start_card.runs
+        else:
+            self.network = SolidFlow(**self.settings)
+        network = self.network.to(self.device)
+        network.autoencoder = self.autoencoder.requires_grad_(False)
+
+        solids = range(len(self.train))
+        self.bits = [np.packbits(spanning(sealed(self.train.voxels(i))), axis=-1) for i in solids]
+        self.grids = torch.cat([self.encoded([self._solid(i)]) for i in solids])
+        self.proportions = proportions(self.tensor([box_of(self.train.voxels(i)) for i in solids]))
+        self.labels = self.tensor(
+            np.array(list(map(self.classes.index, self.train.classes)))
+        ).long()
+        for label in self.labels.unique():
+            own = self.proportions[self.labels == label]
+            network.usual_proportions[label] = own.quantile(own.new_tensor([0.05, 0.95]), 0)
+
+        wide = [*network.encoder[0].parameters(), *network.to_cells.parameters()]
+        inner = [network.shrink, network.encoder[1:], network.to_code, network.decoder]
+        self.for_vae = [
+            *muon_and_adam(nn.ModuleList([*inner, network.grow]), 3e-3, 3),
+            torch.optim.Adam(wide, 1e-3, (0.9, 0.98), fused=True),
+        ]
+        self.for_prior = muon_and_adam(network.flow, 3e-3, 3)
+        self.optimisers = self.for_vae + self.for_prior
+
+    def step(self, progress: float) -> dict[str, float]:
+        if progress >= _VAE_SHARE:
+            return self._prior_step((progress - _VAE_SHARE) / (1 - _VAE_SHARE))
+        chosen = self.random.integers(len(self.train), size=self.batch)
+        target = self.grids[chosen].float()
+        mean, log_variance = self.network.posterior(target)
+        grids = self.network.latent_grids(mean + torch.randn_like(mean) * (log_variance / 2).exp())
+        inside = self.inside_loss(grids, [self._solid(i) for i in chosen], _POINTS)
+        error = (grids - target).abs().mean()
+        kl = (mean.square() + log_variance.exp() - 1 - log_variance).sum(1).mean() / 2
+        descend(inside + 2 * error + _KL_WEIGHT * kl, progress / _VAE_SHARE, *self.for_vae)
+        return {"inside": inside.item(), "latents": error.item(), "kl": kl.item()}
+
+    def scores(self) -> dict[str, float]:
+        found = []
+        for index in self.random.permutation(len(self.validation))[:100]:
+            voxels = spanning(sealed(self.validation.voxels(index)))
+            code = self.network.posterior(self.encoded([voxels]).float())[0]
+            field = self.autoencoder.field(self.network.latent_grids(code), len(voxels))
+            found.append(iou(field > 0, voxels))
+        return {"IoU, validation shapes through the VAE": float(np.mean(found))} if found else {}
+
+    def _prior_step(self, progress: float) -> dict[str, float]:
+        chosen = self.random.integers(len(self.train), size=16 * self.batch)
+        own = self.proportions[chosen]
+        hints = torch.cat(
+            [own + _HINT_NOISE * torch.randn_like(own), torch.ones_like(own[:, :1])], 1
+        )
+        hints *= torch.rand_like(own[:, :1]) < 0.5
+        codes = torch.cat([self._means[chosen], own], 1)
+        with self.mixed_precision():
+            loss = self.network.flow.loss(codes, self.labels[chosen], hints)
+        descend(loss, progress, *self.for_prior)
+        return {"prior": loss.item()}
+
+    def _solid(self, index: int) -> np.ndarray:
+        return np.unpackbits(self.bits[index], axis=-1).view(bool)
+
+    @cached_property
+    def _means(self) -> Tensor:
+        with torch.no_grad():
+            return torch.cat([self.network.posterior(g.float())[0] for g in self.grids.split(64)])
