@@ -3,13 +3,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 SCREEN := $(if $(filter Linux,$(shell uname)),env -u WAYLAND_DISPLAY xvfb-run -a -s "-screen 0 1920x1200x24")
 
-.PHONY: run test lint bench pictures system test-system
+.PHONY: run test wheel lint bench pictures system test-system
 
 run: system .venv/installed
 	$(BIN)/ectviz $(FILES)
 
 test: test-system .venv/installed-dev
 	$(SCREEN) $(BIN)/pytest $(ARGS)
+
+wheel: test-system .venv/installed
+	$(SCREEN) sh scripts/check-wheel
 
 lint: test-system .venv/installed-dev
 	$(BIN)/ruff check .

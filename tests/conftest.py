@@ -2,9 +2,12 @@ from pathlib import Path
 
 import hypothesis
 import pytest
+from PySide6.QtCore import QSettings
 
 import ectviz
 from ectviz.cli.main import run
+from ectviz.gui.launch import open_window
+from tests.driving import Driver
 
 hypothesis.settings.register_profile(
     "quick", derandomize=True, deadline=None, max_examples=60, database=None,
@@ -37,3 +40,20 @@ def cli(capsys, tmp_path, monkeypatch):
         return printed.err if status else printed.out
 
     return command
+
+
+@pytest.fixture
+def user(qtbot, cli, tmp_path, caplog):
+    QSettings.setPath(
+        QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / ".settings")
+    )
+    window = open_window()
+    qtbot.waitExposed(window)
+    driver = Driver(window, qtbot)
+    driver.settle()
+    yield driver
+    if window.isVisible():
+        window.close_without_asking()
+    assert all(worker.join(60) for worker in window.workers)
+    window.deleteLater()
+    assert not [record for record in caplog.get_records("call") if record.name == "ectviz"]

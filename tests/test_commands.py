@@ -1,6 +1,9 @@
+import configparser
 import csv
+import io
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -163,3 +166,38 @@ def test_mp4(cli):
     cli("render torus.ply -o sweep.mp4 --motion threshold --frames 4 --ping-pong --size 641x361")
     count = "ffprobe -v error -show_entries stream=nb_frames -of csv=p=0 sweep.mp4"
     assert subprocess.check_output(count.split(), text=True).strip() == "6"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="these are Linux's settings")
+@pytest.mark.parametrize(
+    ("settings", "advice"),
+    [
+        ({"DISPLAY": ""}, "ectviz render"),
+        ({"QT_QPA_PLATFORM": "missing"}, "apt install"),
+        ({"QT_XCB_GL_INTEGRATION": "none"}, "needs OpenGL"),
+    ],
+)
+def test_a_window_that_cannot_open_says_what_to_do(settings, advice):
+    ended = subprocess.run(
+        [sys.executable, "-m", "ectviz"], env=os.environ | settings, capture_output=True, text=True
+    )
+    assert ended.returncode == 1 and advice in ended.stderr and ended.stderr.count("\n") == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="desktop entries are Linux's")
+def test_the_desktop_entry_starts_this_installation(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    cli("--install-desktop-entry")
+    file = configparser.ConfigParser(interpolation=None)
+    file.read(tmp_path / "applications" / "ectviz.desktop")
+    entry = file["Desktop Entry"]
+    printed = subprocess.check_output(shlex.split(entry["Exec"].replace("%F", "--help")))
+    assert b"Open the window" in printed and Path(entry["Icon"]).is_file()
+
+
+def test_notebooks_get_pictures():
+    torus = ectviz.sample("torus")
+    ring = np.array(Image.open(io.BytesIO(torus._repr_png_())))[..., 3] > 0
+    assert not ring[160, 160] and ring.mean() > 0.3
+    assert Image.open(io.BytesIO(ectviz.transform(torus)._repr_png_())).width > 600
+    assert ectviz.Shape(np.eye(5))._repr_png_() is None

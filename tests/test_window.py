@@ -5,35 +5,26 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, QSettings, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMenu, QMessageBox, QSpinBox
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QComboBox,
+    QMenu,
+    QMessageBox,
+    QPushButton,
+    QSlider,
+    QSpinBox,
+)
 
 import ectviz
-from ectviz.gui.launch import open_window
 from ectviz.gui.worker import Job, Worker
+from ectviz.studio.solids import SHOWN_SCALE
 from ectviz.studio.state import Probe
-from tests.driving import LEFT, PLAIN, Driver
+from tests.driving import LEFT, PLAIN
 
 Button = QMessageBox.StandardButton
-
-
-@pytest.fixture
-def user(qtbot, cli, tmp_path, caplog):
-    QSettings.setPath(
-        QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / ".settings")
-    )
-    window = open_window()
-    qtbot.waitExposed(window)
-    driver = Driver(window, qtbot)
-    driver.settle()
-    yield driver
-    if window.isVisible():
-        window.close_without_asking()
-    assert all(worker.join(60) for worker in window.workers)
-    window.deleteLater()
-    assert not [record for record in caplog.get_records("call") if record.name == "ectviz"]
 
 
 def warm(pixels):
@@ -257,3 +248,53 @@ def test_the_worker_skips_to_the_newest_request(qtbot):
     qtbot.waitUntil(lambda: worker.current is None)
     worker.stop()
     assert done == [True, 4]
+
+
+def test_a_solid_follows_the_box_handle_and_joins_the_list(user, tmp_path):
+    window = user.window
+    user.press("Ctrl+4")
+    user.settle()
+    assert "1 component, genus" in window.status.facts.text() and cool(user.pixels()) > 0.03
+    user.press("Shift+B")
+    user.settle()
+    before, plotter = user.state.design.box, window.viewport.plotter
+
+    def on_screen(x):
+        plotter.renderer.SetWorldPoint(x * SHOWN_SCALE / 2, 0, 0, 1)
+        plotter.renderer.WorldToDisplay()
+        across, up, _ = plotter.renderer.GetDisplayPoint()
+        return across / plotter.window_size[0], 1 - up / plotter.window_size[1]
+
+    user.drag(plotter, *(on_screen(before[0] + more) for more in (0, 0.2, 0.4)))
+    view = user.settle()
+    np.testing.assert_allclose(user.state.design.box, np.add(before, [0.4, 0, 0]), atol=0.05)
+    solid = ectviz.solid("chair", box=user.state.design.box)
+    np.testing.assert_array_equal(view.ect.values, ectviz.transform(solid).values)
+    user.press("Ctrl+E")
+    user.name_file(tmp_path / "chair.stl")
+    user.press("Ctrl+K")
+    user.settle()
+    assert ectviz.load(tmp_path / "chair.stl").euler == user.state.item.shape.euler == solid.euler
+    user.press("Ctrl+Z")
+    user.press("Ctrl+Z")
+    assert user.state.design.box == before
+
+
+def test_make_solid_wraps_the_decoded_cloud(user):
+    user.press("D")
+    user.click(user.window.shapes.solid)
+    user.settle()
+    assert user.state.item.shape.name == "pretzel rebuilt solid"
+    assert user.window.status.facts.text().endswith("1 component, genus 3")
+
+
+def test_every_control_has_a_tooltip_and_takes_the_keyboard(user):
+    window = user.window
+    kinds = QPushButton, QSlider, QComboBox, QAbstractSpinBox
+    controls = [control for kind in kinds for control in window.findChildren(kind)]
+    controls += [window.generate.pad, window.generate.gallery, window.shapes.list]
+    controls += [window.viewport.plotter, window.panel.plots]
+    assert len(controls) > 50
+    for control in controls:
+        assert control.toolTip() or control.accessibleDescription(), control
+        assert control.focusPolicy() & Qt.FocusPolicy.TabFocus, control

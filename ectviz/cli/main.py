@@ -26,7 +26,10 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "train": learning.train,
     "evaluate": learning.evaluate,
 }
-_OWN_OPTIONS = ("-h", "--help", "--version", "--install-completion", "--show-completion")
+_OWN_OPTIONS = (
+    "-h", "--help", "--version", "--install-completion", "--show-completion",
+    "--install-desktop-entry",
+)  # fmt: skip
 
 app = typer.Typer(
     pretty_exceptions_enable=False,
@@ -43,10 +46,24 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
+def _install_entry(wanted: bool) -> None:
+    if wanted:
+        from ectviz.cli.desktop import install_desktop_entry
+
+        print(f"Wrote {install_desktop_entry()}")
+        raise typer.Exit
+
+
 @app.callback()
 def ectviz(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+    desktop_entry: Annotated[
+        bool,
+        typer.Option(
+            "--install-desktop-entry", callback=_install_entry, help="Add ectviz to the Linux menu."
+        ),
     ] = False,
 ) -> None:
     """See, invert and morph the Euler Characteristic Transform.

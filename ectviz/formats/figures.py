@@ -9,13 +9,13 @@ from ectviz.errors import EctvizError
 from ectviz.transforms import Ect
 from ectviz.transforms.colours import MEANINGS, colour_scale
 
-_MOST_PANELS = 36
+MOST_PANELS = 36
 
 
 def ect_figure(ect: Ect) -> Figure:
     channels = len(ect.values)
-    if channels > _MOST_PANELS:
-        raise EctvizError(f"a picture shows at most {_MOST_PANELS} channels, not {channels}")
+    if channels > MOST_PANELS:
+        raise EctvizError(f"a picture shows at most {MOST_PANELS} channels, not {channels}")
     columns, rows = min(channels, 3), math.ceil(channels / 3)
     figure = Figure((3.2 * columns + 1.2, 3.1 * rows + 0.3), layout="constrained")
     scale, turning = colour_scale(ect), ect.layout == "axis-pairs"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ectviz.choices import Device
-from ectviz.errors import EctvizError
+from ectviz.gui.application import start_application
 
 if TYPE_CHECKING:
     from ectviz.gui.window import Window
@@ -51,19 +51,7 @@ def open_window(
     models: Sequence[str] = (),
     device: Device = "auto",
 ) -> "Window":
-    if sys.platform == "linux" and not any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    ):
-        raise EctvizError("there is no display for a window; `ectviz render` draws without one")
-    os.environ.setdefault("QT_API", "pyside6")
-    try:
-        from PySide6.QtWidgets import QApplication
-    except ImportError as error:
-        raise EctvizError(
-            f"Qt cannot start ({error}); `make run` installs what it needs"
-        ) from error
-    if QApplication.instance() is None:
-        QApplication(["ectviz"]).setStyle("Fusion")
+    start_application()
 
     from ectviz.gui.window import Window
     from ectviz.studio.samples import starting_state

@@ -36,6 +36,7 @@ class Viewport(QWidget):
         self.caption = label("", "caption", shrinks=True)
         self.plotter: Any = QtInteractor(self, auto_update=False, multi_samples=0)
         self.plotter.setAcceptDrops(False)  # the window opens what is dropped
+        self.plotter.setAccessibleDescription("Drag or use the arrow keys to orbit; Shift turns")
         self.plotter.setMinimumSize(240, 160)
         self.plotter.installEventFilter(self)
         self.plotter.iren.add_observer("StartInteractionEvent", lambda *_: self._set_smooth(False))

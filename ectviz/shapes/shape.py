@@ -117,6 +117,11 @@ class Shape:
             "notes": list(self.notes),
         }
 
+    def _repr_png_(self) -> bytes | None:
+        from ectviz.formats.notebook import picture
+
+        return picture(self)
+
     def __repr__(self) -> str:
         return f"<Shape {self.name!r}: {self.kind}, {len(self.vertices):,} vertices>"
 

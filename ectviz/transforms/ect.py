@@ -50,6 +50,11 @@ class Ect:
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
         return np.array(self.values, dtype=dtype, copy=copy)
 
+    def _repr_png_(self) -> bytes | None:
+        from ectviz.formats.notebook import picture
+
+        return picture(self)
+
     def __repr__(self) -> str:
         return f"<Ect {self.kind}, {self.layout}, {self.values.shape}>"
 
