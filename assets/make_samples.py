@@ -1,4 +1,4 @@
-"""Rebuild the shapes in samples/. All are procedural, and share the project's licence."""
+"""Rebuild the shapes in samples/. All are procedural, and hold no one else's data."""
 
 from itertools import product
 from pathlib import Path
