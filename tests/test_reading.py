@@ -165,3 +165,22 @@ def test_one_label_of_a_volume():
     labels[0, 0, 0], labels[2:, 2:, 2:] = 1, 2
     assert ectviz.load(labels).euler == 2
     assert ectviz.load(labels, label=2).extent.tolist() == [3, 3, 3]
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("name;x;y;z\na;1;2;-3\nb;4;5;6\nTotal;5;7;3\nMean;2.5;3.5;1.5\n", "skipped 2 of the last"),
+        ("x,y,z\n1,2,−3\n#DIV/0!,8,9\n7,n/a,9\n4,5,6\n", "dropped 2 points"),
+    ],
+)
+def test_a_spreadsheets_totals_and_errors_are_no_points(tmp_path, text, note):
+    (tmp_path / "a.csv").write_text(text, "utf-8")
+    shape = ectviz.load(tmp_path / "a.csv")
+    assert shape.vertices.tolist() == [[1, 2, -3], [4, 5, 6]] and note in shape.notes[0]
+
+
+def test_thousands_separators_are_named(tmp_path):
+    (tmp_path / "a.csv").write_text("x;y;z\n993,9;2;3\n1.007,07;5;6\n", "utf-8")
+    with pytest.raises(ectviz.EctvizError, match="line 3 .* thousands separators"):
+        ectviz.load(tmp_path / "a.csv")

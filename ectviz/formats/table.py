@@ -22,10 +22,12 @@ _AXIS_NAMES = (
 _NOT_POSITIONS = {"n", "normal", "normals", "velocity", "scale", "error"}
 _ROW_NAMES = {"", "#", "id", "index", "no", "nr", "n", "point", "name", "label"}
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?![\d,.eE])")
+_MISSING = re.compile(rb"#(?:N/A|DIV/0!|VALUE!|REF!|NUM!|NAME\?)|n/a|N/A")
+_SUMMARY = re.compile(r"\W*(grand total|total|sum|mean|average|median|min|max|std|sd)s?\b", re.I)
 
 
 def read(path: Path) -> Shape:
-    text = read_text(path)
+    text = _as_typed(read_text(path))
     delimiter = max(_DELIMITERS, key=lambda candidate: _fit(text[:65_536], candidate))
     rows = scan(text, delimiter=delimiter)
     numbers, words = _per_row(rows, rows.kinds < WORD), _per_row(rows, rows.kinds == WORD)
@@ -46,6 +48,8 @@ def read(path: Path) -> Shape:
     _check_counts(rows, np.flatnonzero(is_count), is_data, first)
 
     data = np.flatnonzero(is_data)
+    summaries = _summary_rows(rows, data)
+    data = data[: len(data) - summaries]
     header = _header(rows, first, delimiter)
     _check_widths(rows, data, typical, header, delimiter)
     columns = _named_columns(header) or _leading_columns(rows, data, typical, header)
@@ -54,6 +58,8 @@ def read(path: Path) -> Shape:
     shape = clean(points)
     if skipped := np.count_nonzero(numbers[first:] == 0):
         shape.notes += (f"skipped {skipped:,} of the lines, which hold no numbers",)
+    if summaries:
+        shape.notes += (f"skipped {summaries} of the last lines, which sum up the others",)
     return shape
 
 
@@ -64,6 +70,19 @@ def write_xyz(shape: Shape, file: BinaryIO) -> None:
 def write_csv(shape: Shape, file: BinaryIO) -> None:
     file.write(",".join("xyz"[: shape.dimension]).encode() + b"\n")
     write_rows(file, shape.vertices, delimiter=",")
+
+
+def _as_typed(text: bytes) -> bytes:
+    """Without a spreadsheet's minus signs and error cells; the latter would pass for comments."""
+    if not text.isascii():
+        text = text.replace("−".encode(), b"-")
+    return _MISSING.sub(b"nan", text) if b"#" in text or b"/" in text else text
+
+
+def _summary_rows(rows: Rows, data: np.ndarray) -> int:
+    """How many rows at the end are named Total, Mean or the like, and so are no points."""
+    last = [bool(_SUMMARY.match(rows.line(row))) for row in data[:-10:-1]]
+    return last.index(False) if False in last else 0
 
 
 def _per_row(rows: Rows, marked: np.ndarray) -> np.ndarray:

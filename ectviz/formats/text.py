@@ -1,5 +1,6 @@
 """Lines of numbers, as every text format has them."""
 
+import re
 from codecs import BOM_UTF8
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,7 +83,13 @@ class Rows:
         words = self.kinds[fields] == WORD
         if words.any():
             row = np.searchsorted(self.starts, fields[words.argmax()], side="right") - 1
-            self.refuse(int(row), "has something that is not a number")
+            grouped = re.search(r"\d[.,\xa0\u202f']\d{3}[.,]\d+[\"\t;]", self.line(int(row)) + ";")
+            why = (
+                "thousands separators; save it without"
+                if grouped
+                else "something that is not a number"
+            )
+            self.refuse(int(row), f"has {why}")
         return np.asarray(self.values[fields])
 
 
