@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from ectviz.errors import EctvizError
-from ectviz.evaluation.generation import POINTS, Found, check_enough, set_scores
+from ectviz.evaluation.generation import Found, check_enough, set_scores
 from ectviz.evaluation.voxel_sets import VoxelSet
 from ectviz.models.checkpoint import Model
 from ectviz.models.implicit import ImplicitGrid
@@ -16,6 +16,8 @@ from ectviz.shapes import Shape
 from ectviz.shapes.sampling import sample
 from ectviz.shapes.solids import main_piece, solid_surface
 from ectviz.shapes.voxels import box_of
+
+_POINTS = 1024
 
 
 def iou(a: np.ndarray, b: np.ndarray) -> float:
@@ -60,7 +62,7 @@ def as_clouds(solids: VoxelSet) -> np.ndarray:
 def _generate(sampler: SolidSampler, real: VoxelSet, run: int) -> tuple[np.ndarray, Found]:
     """Free solids give the clouds; solids in the real shapes' boxes give the box error."""
     name = sampler.classes[0] if len(sampler.classes) == 1 else str(real.classes[0])
-    side, made, whole, errors = real.bits.shape[1], np.zeros((len(real), POINTS, 3)), 0, []
+    side, made, whole, errors = real.bits.shape[1], np.zeros((len(real), _POINTS, 3)), 0, []
     for index in range(len(real)):
         box, seeded = box_of(real.voxels(index)), Sample(name, run * len(real) + index)
         x, y, z = (box / box.max()).clip(min=1 / MAX_ASPECT).tolist()
@@ -79,5 +81,5 @@ def _generate(sampler: SolidSampler, real: VoxelSet, run: int) -> tuple[np.ndarr
 
 
 def _cloud(surface: Shape) -> np.ndarray:
-    points = sample(surface, POINTS, even=False)
+    points = sample(surface, _POINTS, even=False)
     return Shape(points).frame.to_unit(points)

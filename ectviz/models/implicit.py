@@ -12,20 +12,13 @@ _FIRST_LOOK = 40  # samples a side, at most, that are all evaluated
 _AT_ONCE = 2048  # points whose activations fit the processor's cache
 
 
-class ImplicitGrid(nn.Module):
-    def __init__(self, voxels: int = 64, grid: int = 16, width: int = 32) -> None:
-        super().__init__()
-        self.voxels, self.grid, self.cell = voxels, grid, voxels // grid
-        rim = max(1, self.cell // 4)
-        self.look = nn.Conv3d(1, 3 * width, self.cell + 2 * rim, self.cell, rim)
-        self.encoder = _mlp(3 * width, 3 * width, CHANNELS)
-        self.decoder = _mlp(CHANNELS + 3, width, 1)
+class Implicit(nn.Module):
+    """Reads a latent grid. `voxels` a side is the finest detail that it has learned."""
 
-    def encode(self, voxels: Tensor) -> Tensor:
-        """(shape, x, y, z) of 0 and 1 -> (shape, CHANNELS, cells, cells, cells), from -1 to 1."""
-        seen = F.relu(self.look(2 * voxels[:, None])).movedim(1, -1)
-        latents: Tensor = self.encoder(seen.flatten(0, 3)).view(*seen.shape[:4], -1)
-        return latents.float().tanh().movedim(-1, 1)
+    def __init__(self, voxels: int, width: int = 32) -> None:
+        super().__init__()
+        self.voxels = voxels
+        self.decoder = _mlp(CHANNELS + 3, width, 1)
 
     def logits(self, latents: Tensor, points: Tensor) -> Tensor:
         """Positive inside. `points` (shape, point, 3) run from 0 to 1 across the latents' grid.
@@ -61,6 +54,21 @@ class ImplicitGrid(nn.Module):
                 x, y, z = part.T
                 field[0, 0, x, y, z] = self.logits(latents, ((part + 0.5) / size)[None])[0]
         return field[0, 0].cpu().numpy()
+
+
+class ImplicitGrid(Implicit):
+    def __init__(self, voxels: int = 64, grid: int = 16, width: int = 32) -> None:
+        super().__init__(voxels, width)
+        self.grid, cell = grid, voxels // grid
+        rim = max(1, cell // 4)
+        self.look = nn.Conv3d(1, 3 * width, cell + 2 * rim, cell, rim)
+        self.encoder = _mlp(3 * width, 3 * width, CHANNELS)
+
+    def encode(self, voxels: Tensor) -> Tensor:
+        """(shape, x, y, z) of 0 and 1 -> (shape, CHANNELS, cells, cells, cells), from -1 to 1."""
+        seen = F.relu(self.look(2 * voxels[:, None])).movedim(1, -1)
+        latents: Tensor = self.encoder(seen.flatten(0, 3)).view(*seen.shape[:4], -1)
+        return latents.float().tanh().movedim(-1, 1)
 
 
 def _mlp(inputs: int, width: int, outputs: int) -> nn.Sequential:

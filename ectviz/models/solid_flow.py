@@ -2,6 +2,7 @@
 
 Its grid is laid over the shape's own box, so legs and seats line up across a class and no cell
 is spent on empty space. A code's last three numbers are the box's proportions.
+It has an implicit MLP of its own: the autoencoder's turns a VAE's doubt into ripples.
 """
 
 import math
@@ -10,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from ectviz.models.flow import FlowPrior
-from ectviz.models.implicit import CHANNELS, ImplicitGrid
+from ectviz.models.implicit import CHANNELS, Implicit, ImplicitGrid
 from ectviz.models.layers import normed, residual_stack
 
 _COARSE = 8
@@ -31,6 +32,7 @@ class SolidFlow(nn.Module):
         super().__init__()
         self.latents = code + 3
         self.autoencoder = ImplicitGrid(voxels, grid)
+        self.reader = Implicit(voxels)
         step = grid // _COARSE
         self.shrink = nn.Conv3d(CHANNELS, 8, step, step)
         self.encoder = residual_stack(8 * _COARSE**3, width, 1)
@@ -54,7 +56,7 @@ class SolidFlow(nn.Module):
     def latent_grids(self, code: Tensor) -> Tensor:
         cells = self.to_cells(normed(self.decoder(code))).unflatten(1, (*[_COARSE] * 3, -1))
         grids: Tensor = self.grow(cells.movedim(-1, 1))
-        return grids.float().tanh()
+        return grids.float()
 
     def codes(self, noise: Tensor, labels: Tensor, boxes: Tensor | None = None) -> Tensor:
         """A box picks shapes of its proportions, or of the nearest that the class has."""

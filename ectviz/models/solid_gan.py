@@ -90,6 +90,10 @@ class SolidGan(nn.Module):
         # Real shapes' boxes, for a masked generator that is given none.
         self.boxes = nn.Buffer(torch.ones(256, 3))
 
+    @property
+    def reader(self) -> ImplicitGrid:
+        return self.autoencoder
+
     def codes(self, noise: Tensor, labels: Tensor, boxes: Tensor | None = None) -> Tensor:
         return noise
 

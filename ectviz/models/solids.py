@@ -83,7 +83,7 @@ class SolidSampler(LatentSpace):
             code += design.blend * (other - code)
         with self._inference():
             grid, span = self._network.grids(*map(self._tensor, (code, *boxes)))
-            logits = self._network.autoencoder.field(grid, resolution)
+            logits = self._network.reader.field(grid, resolution)
         if not logits.max() > 0:
             raise EmptySolid(f"{design.name} came out empty; try another seed, box or sliders")
         logits /= _SURE

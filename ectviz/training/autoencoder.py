@@ -49,22 +49,20 @@ class SolidRecipe(Recipe):
     def encoded(self, solids: list[np.ndarray]) -> Tensor:
         return self.autoencoder.encode(self.tensor(solids)).half()
 
-    def inside_loss(self, latents: Tensor, solids: list[np.ndarray], count: int) -> Tensor:
-        """How wrong the latents are at `count` points a solid, most of them near its surface."""
-        points = self.tensor([self._probes(voxels, count) for voxels in solids])
+    def probes(self, solids: list[np.ndarray], near: int, anywhere: int) -> tuple[Tensor, Tensor]:
+        """Points near each solid's surface and anywhere in its cube, and whether each is inside."""
+        places = self.random.random((len(solids), near + anywhere, 3))
+        for own, voxels in zip(places, solids, strict=True):
+            if len(rim := surface_voxels(voxels)):
+                centres = np.column_stack(
+                    np.unravel_index(self.random.choice(rim, near), voxels.shape)
+                )
+                own[:near] = (centres + self.random.normal(0.5, 0.9, (near, 3))) / len(voxels)
+        points = self.tensor(places.clip(0, 1))
         at = 2 * points.flip(2)[:, None, None] - 1
         truth = F.grid_sample(self.tensor(solids)[:, None], at, "bilinear", "border", False)
         # Labels that fade over half a voxel give smooth surfaces, and are exact at voxel centres.
-        labels = (2 * truth.flatten(1) - 0.5).clamp(0, 1)
-        return F.binary_cross_entropy_with_logits(self.autoencoder.logits(latents, points), labels)
-
-    def _probes(self, voxels: np.ndarray, count: int) -> np.ndarray:
-        points, rim = self.random.random((count, 3)), surface_voxels(voxels)
-        if len(rim):
-            near = count * 7 // 8
-            centres = np.column_stack(np.unravel_index(self.random.choice(rim, near), voxels.shape))
-            points[:near] = (centres + self.random.normal(0.5, 0.9, (near, 3))) / len(voxels)
-        return np.asarray(points.clip(0, 1))
+        return points, (2 * truth.flatten(1) - 0.5).clamp(0, 1)
 
 
 def surface_voxels(voxels: np.ndarray) -> np.ndarray:
@@ -95,7 +93,8 @@ class Autoencoder(SolidRecipe):
         solids = [self._example() for _ in range(self.batch)]
         latents = self.autoencoder.encode(self.tensor(solids))
         shaken = latents + _LATENT_NOISE * torch.randn_like(latents)
-        loss = self.inside_loss(shaken, solids, _POINTS)
+        points, inside = self.probes(solids, _POINTS * 7 // 8, _POINTS // 8)
+        loss = F.binary_cross_entropy_with_logits(self.autoencoder.logits(shaken, points), inside)
         descend(loss, progress, *self.optimisers)
         return {"loss": loss.item()}
 

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from ectviz.evaluation.solids import iou
@@ -14,7 +15,8 @@ from ectviz.training.muon import muon_and_adam
 from ectviz.training.options import Options
 from ectviz.training.recipe import descend
 
-_VAE_SHARE, _POINTS, _KL_WEIGHT = 0.88, 768, 3e-4
+_VAE_SHARE, _PROBED, _KL_WEIGHT = 0.88, 4, 4e-4
+_INSIDE_WEIGHT = 1.8  # a leg that is in doubt should come out thick, not broken
 _HINT_NOISE = 0.3  # a box is only a hint, so that dragging it does not jump from shape to shape
 
 
@@ -42,6 +44,7 @@ class Flow(SolidRecipe):
         solids = range(len(self.train))
         self.bits = [np.packbits(spanning(sealed(self.train.voxels(i))), axis=-1) for i in solids]
         self.grids = torch.cat([self.encoded([self._solid(i)]) for i in solids])
+        self.eighths = torch.stack([self._eighths(i) for i in solids])
         self.proportions = proportions(self.tensor([box_of(self.train.voxels(i)) for i in solids]))
         self.labels = self.tensor(
             np.array(list(map(self.classes.index, self.train.classes)))
@@ -53,7 +56,7 @@ class Flow(SolidRecipe):
         wide = [*network.encoder[0].parameters(), *network.to_cells.parameters()]
         inner = [network.shrink, network.encoder[1:], network.to_code, network.decoder]
         self.for_vae = [
-            *muon_and_adam(nn.ModuleList([*inner, network.grow]), 3e-3, 3),
+            *muon_and_adam(nn.ModuleList([*inner, network.grow, network.reader]), 3e-3, 3),
             torch.optim.Adam(wide, 1e-3, (0.9, 0.98), fused=True),
         ]
         self.for_prior = muon_and_adam(network.flow, 3e-3, 3)
@@ -63,21 +66,22 @@ class Flow(SolidRecipe):
         if progress >= _VAE_SHARE:
             return self._prior_step((progress - _VAE_SHARE) / (1 - _VAE_SHARE))
         chosen = self.random.integers(len(self.train), size=self.batch)
-        target = self.grids[chosen].float()
-        mean, log_variance = self.network.posterior(target)
+        mean, log_variance = self.network.posterior(self.grids[chosen].float())
         grids = self.network.latent_grids(mean + torch.randn_like(mean) * (log_variance / 2).exp())
-        inside = self.inside_loss(grids, [self._solid(i) for i in chosen], _POINTS)
-        error = (grids - target).abs().mean()
+        points, labels = self.probes([self._solid(i) for i in chosen[:_PROBED]], 192, 832)
+        inside = _wrongness(self.network.reader.logits(grids[:_PROBED], points), labels)
+        # Each channel is also asked for one eighth of its cell, which teaches every cell each step.
+        eighths = _wrongness(4 * grids, self.eighths[chosen].float())
         kl = (mean.square() + log_variance.exp() - 1 - log_variance).sum(1).mean() / 2
-        descend(inside + 2 * error + _KL_WEIGHT * kl, progress / _VAE_SHARE, *self.for_vae)
-        return {"inside": inside.item(), "latents": error.item(), "kl": kl.item()}
+        descend(inside + 6 * eighths + _KL_WEIGHT * kl, progress / _VAE_SHARE, *self.for_vae)
+        return {"inside": inside.item(), "eighths": eighths.item(), "kl": kl.item()}
 
     def scores(self) -> dict[str, float]:
         found = []
         for index in self.random.permutation(len(self.validation))[:100]:
             voxels = spanning(sealed(self.validation.voxels(index)))
             code = self.network.posterior(self.encoded([voxels]).float())[0]
-            field = self.autoencoder.field(self.network.latent_grids(code), len(voxels))
+            field = self.network.reader.field(self.network.latent_grids(code), len(voxels))
             found.append(iou(field > 0, voxels))
         return {"IoU, validation shapes through the VAE": float(np.mean(found))} if found else {}
 
@@ -97,7 +101,18 @@ class Flow(SolidRecipe):
     def _solid(self, index: int) -> np.ndarray:
         return np.unpackbits(self.bits[index], axis=-1).view(bool)
 
+    def _eighths(self, index: int) -> Tensor:
+        """(8, cells, cells, cells): how full each eighth of each cell is."""
+        cells = self.autoencoder.grid
+        full = F.adaptive_avg_pool3d(self.tensor(self._solid(index))[None], (2 * cells,) * 3)
+        return full.view((cells, 2) * 3).permute(1, 3, 5, 0, 2, 4).flatten(0, 2).half()
+
     @cached_property
     def _means(self) -> Tensor:
         with torch.no_grad():
             return torch.cat([self.network.posterior(g.float())[0] for g in self.grids.split(64)])
+
+
+def _wrongness(logits: Tensor, inside: Tensor) -> Tensor:
+    weight = logits.new_tensor(_INSIDE_WEIGHT)
+    return F.binary_cross_entropy_with_logits(logits, inside, pos_weight=weight)
