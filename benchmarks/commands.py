@@ -33,6 +33,9 @@ def run(options: Namespace) -> None:
     timed("`reconstruct`", "reconstruct", small, "-o", folder / "cloud.ply")
     timed("`morph`, 21 steps", "morph", small, folder / "many" / "9.ply", "-o", folder / "steps")
     timed("`generate`, 1,000 clouds", "generate", "chair", "--count", 1000, "-o", folder / "chairs")
+    timed("`solid`, 256³", "solid", "sofa", "--resolution", 256, "-o", folder / "sofa.ply")
+    timed("`render`", "render", small, "-o", folder / "picture.png")
+    timed("`compare`, 500 meshes", "compare", folder / "many", "-o", folder / "compared")
 
     calculator = calculator_for(ectviz.transform(ectviz.load(small)))
 

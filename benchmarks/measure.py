@@ -11,6 +11,8 @@ import pyvista as pv
 
 import ectviz
 
+ROWS: list[str] = []
+
 
 def seconds(work: Callable[[], object], repeats: int = 7) -> float:
     """The median, after a warm-up if it is repeated."""
@@ -42,10 +44,15 @@ def duration(value: float) -> str:
 
 def row(work: str, ours: float | str, theirs: float | None = None, peer: str = "") -> None:
     shown = ours if isinstance(ours, str) else duration(ours)
-    against = (
-        f"{duration(theirs)} ({peer}) | {theirs / float(ours):.3g}×" if theirs else f"{peer} |"
-    )
-    print(f"| {work} | {shown} | {against} |", flush=True)
+    if theirs:
+        cells(work, shown, f"{duration(theirs)} ({peer})", f"{theirs / float(ours):.3g}×")
+    else:
+        cells(work, shown, peer, "")
+
+
+def cells(*texts: str) -> None:
+    ROWS.append(f"| {' | '.join(texts)} |\n")
+    print(end=ROWS[-1], flush=True)
 
 
 def rough_ball(triangles: int) -> ectviz.Shape:

@@ -54,6 +54,13 @@ def run(options: Namespace) -> None:
         vae,
         "ECT-VAE + ECT-MLP",
     )
+    for side in (64, 128, 256):
+        seeds = iter(range(99))
+        row(
+            f"Seed to solid, {side}³",
+            seconds(lambda n=side, s=seeds: ectviz.solid("chair", next(s), resolution=n), 9),
+        )
+    row("Make solid, 2,048 points", seconds(lambda: ectviz.make_solid(cloud), 3))
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         (ours, small), (theirs, large) = pool.map(layer_cost, [False, True], 1)
     row("Differentiable ECT, 32 × 2,048 points, both passes", ours, theirs, "dense sigmoid")

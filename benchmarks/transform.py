@@ -28,9 +28,9 @@ def calculator_for(ect: ectviz.Ect) -> peer.ECT:
     return peer.ECT(directions, thresholds=ect.thresholds)
 
 
-def compare(name: str, shape: ectviz.Shape) -> None:
+def compare(name: str, shape: ectviz.Shape, resolution: int = 64, first: bool = False) -> None:
     def ours(shape: ectviz.Shape = shape) -> ectviz.Ect:
-        return ectviz.transform(shape, resolution=64)
+        return ectviz.transform(shape, resolution=resolution)
 
     calculator, complex_, results = calculator_for(ours()), as_peer_complex(shape), []
     theirs = seconds(
@@ -39,6 +39,8 @@ def compare(name: str, shape: ectviz.Shape) -> None:
     )
     assert np.array_equal(results[0], ours().curves()), "the outputs differ"
     row(name, seconds(ours, 15), theirs, "ect")
+    if not first:
+        return
     fresh = [shape.mapped(np.eye(3)) for _ in range(4)]
     row(
         "… its first transform, with frame and connectivity",
@@ -52,7 +54,18 @@ def run(options: Namespace) -> None:
     random = np.random.default_rng(0)
     compare("2,048 points", ectviz.Shape(random.normal(size=(2048, 3))))
     compare("100,000 points", ectviz.Shape(random.normal(size=(100_000, 3))))
-    compare("100,000 triangles", rough_ball(100_000))
-    compare("1 million triangles", rough_ball(1_000_000))
+    compare("100,000 triangles", rough_ball(100_000), first=True)
+    compare("1 million triangles", rough_ball(1_000_000), first=True)
     points = random.normal(size=(7500, 3))
     compare("50,000 tetrahedra", ectviz.Shape(points, tetrahedra=Delaunay(points).simplices))
+    corners = random.normal(size=(20_000, 1, 3)) + random.normal(size=(20_000, 3, 1)) * [1, 0.3, 0]
+    corners += random.normal(0, 0.01, corners.shape)
+    slivers = ectviz.Shape(corners.reshape(-1, 3), triangles=np.arange(60_000).reshape(-1, 3))
+    compare("A soup of 20,000 slivers", slivers)
+    compare("20,000 triangles, 1,536 directions × 512 thresholds", rough_ball(20_000), 512)
+    x, y, z = np.indices((256,) * 3, np.float32, sparse=True)
+    mask = np.sin(x / 17) + np.sin(y / 13) + np.sin(z / 11) > 0.7
+    row(
+        "A 256³ mask, from the array",
+        seconds(lambda: ectviz.transform(ectviz.Cubical(mask), resolution=64), 2),
+    )

@@ -15,6 +15,7 @@ import ectviz
 from benchmarks.measure import rough_ball, row, seconds
 from ectviz.gui.launch import open_window, prepare_process
 from ectviz.gui.window import Window
+from ectviz.models.solids import Design
 from ectviz.studio.state import Probe, State
 
 LAUNCH = """
@@ -101,6 +102,10 @@ def run(options: Namespace) -> None:
     heart.drag(
         "Generate's pad",
         lambda state, share: replace(state.with_sample(walk=(share, 0.3)), mode="generate"),
+    )
+    heart.drag(
+        "Solids' blend",
+        lambda state, share: replace(state, mode="solids", design=Design(blend=share)),
     )
     window.documents.open([large])
     loaded = heart.until(lambda: window.tasks.current is None and window.presenter.settled)
