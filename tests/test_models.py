@@ -38,7 +38,7 @@ def test_any_number_of_distinct_points(points):
 def test_the_solver_reaches_the_sampling_floor(name):
     shape = ectviz.sample(name)
     assert over_floor(ectviz.reconstruct(shape), shape) < 1.05
-    assert over_floor(decode(smooth(name, directions="sphere")), shape) < 1.2
+    assert over_floor(decode(smooth(name, directions="sphere")), shape) < 1.05
 
 
 def test_decoding_is_repeatable_and_refuses_other_kinds():

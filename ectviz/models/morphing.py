@@ -15,7 +15,8 @@ from ectviz.choices import Device, Kind, MorphBlend, check_choice
 from ectviz.errors import EctvizError
 from ectviz.models.decoding import check_point_count, decode, readable_ect, reconstruct
 from ectviz.models.generating import sampler_for
-from ectviz.models.tracks import in_order_of, sharpened
+from ectviz.models.sharpening import sharpened
+from ectviz.models.tracks import in_order_of
 from ectviz.shapes import Frame, Shape
 from ectviz.transforms import Ect, interpolate, transform
 

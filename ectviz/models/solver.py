@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ectviz.models.sharpening import GUIDES, sharpened
 from ectviz.models.sliding import summed_pull, wanted_heights
 from ectviz.parallel import in_parts
 from ectviz.shapes.shape import pad_to_3d
@@ -9,6 +10,7 @@ from ectviz.transforms import Ect
 
 POLISHING_ROUNDS = 56
 _STEP, _MOMENTUM = 1.2, 0.93
+_THINNINGS = 5
 
 
 def solve(
@@ -41,6 +43,10 @@ def solve(
             size = (min(count, 4 * len(start)), ect.dimension)
             start = np.resize(start, size) + random.normal(0, 0.2 / np.sqrt(len(start)), size)
             start = slide(start, rounds)
+            if ect.dimension == 3 and GUIDES // 2 <= len(start) <= GUIDES:
+                # Many clouds share so few curves. Of those, this leans to one that is a surface.
+                for _ in range(_THINNINGS):
+                    start = slide(sharpened(start, 1), rounds // 2)
     return slide(start, rounds)
 
 

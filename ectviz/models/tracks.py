@@ -6,7 +6,6 @@ from ectviz.parallel import in_parts
 
 _BLOCK = 256  # points that are matched exactly at once
 _PASSES = 3
-_GUIDES, _NEIGHBOURS = 2048, 28
 
 
 def in_order_of(previous: np.ndarray, cloud: np.ndarray) -> np.ndarray:
@@ -46,20 +45,3 @@ def _halve(
     rows, others = rows[np.argsort(a[rows] @ across)], others[np.argsort(b[others] @ across)]
     halves = slice(len(rows) // 2), slice(len(rows) // 2, None)
     return [block for half in halves for block in _halve(a, b, rows[half], others[half], random)]
-
-
-def sharpened(cloud: np.ndarray, rounds: int) -> np.ndarray:
-    """Thin a foggy shell into a surface, by moving points onto their neighbours' best plane."""
-    from scipy.spatial import KDTree
-
-    for _ in range(rounds):
-        guides = cloud[:_GUIDES]
-        tree = KDTree(guides)
-        near = guides[tree.query(guides, _NEIGHBOURS)[1]]
-        centres = near.mean(axis=1)
-        near -= centres[:, None]
-        normals = np.linalg.eigh(near.transpose(0, 2, 1) @ near)[1][..., 0]
-        guide = np.concatenate([np.arange(len(guides)), tree.query(cloud[_GUIDES:])[1]])
-        off = ((cloud - centres[guide]) * normals[guide]).sum(axis=1, keepdims=True)
-        cloud = cloud - off * normals[guide]
-    return cloud
