@@ -63,6 +63,9 @@ def train(
     without: Annotated[
         Ablation | None, Option(help="solid-gan: leave out these discriminators.")
     ] = None,
+    prior_only: Annotated[
+        bool, Option("--prior-only", help="Keep the VAE of --start, and train only its prior.")
+    ] = False,
     device: OnDevice = "auto",
     force: Force = False,
 ) -> None:
@@ -82,6 +85,7 @@ def train(
         voxels,
         grid,
         without,
+        prior_only,
     )
     output = output or Path(f"{recipe}.safetensors")
     check_output(output, (".safetensors",))

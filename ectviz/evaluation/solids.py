@@ -22,7 +22,7 @@ _POINTS = 1024
 
 def iou(a: np.ndarray, b: np.ndarray) -> float:
     """The voxels in both, over the voxels in either."""
-    return float(np.count_nonzero(a & b) / np.count_nonzero(a | b))
+    return float(np.count_nonzero(a & b) / (np.count_nonzero(a | b) or 1))
 
 
 @torch.no_grad()

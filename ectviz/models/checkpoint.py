@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import nn
 
 from ectviz.choices import Device
@@ -46,7 +46,8 @@ def save_checkpoint(path: Path, network: nn.Module, card: Card) -> None:
         for name, tensor in network.state_dict().items()
     }
     with replacing(path) as partial:
-        save_file(tensors, partial, replace(card, checksum=_checksum(tensors)).as_metadata())
+        # safetensors' own `save_file` makes a file that only its owner can read.
+        partial.write_bytes(save(tensors, replace(card, checksum=_checksum(tensors)).as_metadata()))
 
 
 def load_model(model: str | Path, device: Device = "auto") -> Model:

@@ -15,12 +15,25 @@ from ectviz.models.implicit import CHANNELS, Implicit, ImplicitGrid
 from ectviz.models.layers import normed, residual_stack
 
 _COARSE = 8
+THICKENINGS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6)
 _PROPORTION_SCALE = 4.0  # brings the logarithms of the sides to the size of the other latents
 
 
 def proportions(boxes: Tensor) -> Tensor:
     logs = boxes.log()
     return _PROPORTION_SCALE * (logs - logs.mean(1, keepdim=True))
+
+
+def thickening(grid: Tensor) -> float:
+    """The least to add to a latent grid for its shape to hold together and to fill its box.
+
+    Each channel was taught to be positive where its eighth of the cell is inside.
+    """
+    from ectviz.shapes.voxels import is_whole  # brings scipy
+
+    eighths = grid.unflatten(0, (2, 2, 2)).permute(3, 0, 4, 1, 5, 2).cpu().numpy()
+    eighths = eighths.reshape((2 * grid.shape[1],) * 3)
+    return next((more for more in THICKENINGS if is_whole(eighths > -more)), THICKENINGS[-1])
 
 
 class SolidFlow(nn.Module):
@@ -70,4 +83,7 @@ class SolidFlow(nn.Module):
         """The latent grids, and the size that each spans along each axis."""
         logs = codes[:, -3:] / _PROPORTION_SCALE
         own = (logs - logs.amax(1, keepdim=True)).exp()
-        return self.latent_grids(codes[:, :-3]), own if boxes is None else boxes
+        grids = self.latent_grids(codes[:, :-3])
+        for grid in grids:
+            grid += thickening(grid)
+        return grids, own if boxes is None else boxes

@@ -31,6 +31,15 @@ def sealed(voxels: np.ndarray) -> np.ndarray:
     return np.asarray(voxels | ndimage.maximum_filter(free & ~outside(free), 3))
 
 
+def is_whole(voxels: np.ndarray) -> bool:
+    """Whether one piece holds all but crumbs, and comes near every wall of the cube."""
+    pieces, count = ndimage.label(voxels)
+    if not count:
+        return False
+    sizes = np.bincount(pieces[voxels])
+    return bool(sizes.max() > 0.995 * sizes.sum() and box_of(pieces == sizes.argmax()).min() > 0.9)
+
+
 def box_of(voxels: np.ndarray) -> np.ndarray:
     """The size along each axis, as a share of the cube's side."""
     return np.array(_cropped(voxels).shape) / len(voxels)

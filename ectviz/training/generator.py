@@ -48,8 +48,9 @@ class Generator(Recipe):
         self.optimisers = self.for_vae + self.for_prior
 
     def step(self, progress: float) -> dict[str, float]:
-        if progress >= _VAE_SHARE:
-            return self._prior_step((progress - _VAE_SHARE) / (1 - _VAE_SHARE))
+        share = 0 if self.options.prior_only else _VAE_SHARE
+        if progress >= share:
+            return self._prior_step((progress - share) / (1 - share))
         chosen = self.random.integers(len(self.shapes), size=self.batch)
         target = self.tensor([self._cloud(number)[:_TARGET_POINTS] for number in chosen])
         mean, log_variance = self.network.posterior(self._features[chosen])

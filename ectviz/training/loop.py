@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import torch
 from safetensors import safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from ectviz.errors import EctvizError, about, damaged
 from ectviz.formats.atomic import replacing
@@ -109,6 +109,8 @@ def _card(recipe: Recipe, spent: Spent, scores: dict[str, float]) -> Card:
     chosen: dict[str, Any] = {"batch": recipe.batch, "seed": options.seed}
     if recipe.architecture.startswith("ect-"):
         chosen["loss"] = options.loss
+    if options.prior_only:
+        chosen["prior_only"] = True
     device = device_name(recipe.device)
     if recipe.device.type == "cpu":
         device += f", threads: {torch.get_num_threads()}"
@@ -136,7 +138,7 @@ def _save_unfinished(recipe: Recipe, output: Path, spent: Spent) -> None:
     }
     with replacing(resume_path(output)) as partial:
         on_host = {name: value.cpu().contiguous() for name, value in tensors.items()}
-        save_file(on_host, partial, {"ectviz-resume": json.dumps(about_run)})
+        partial.write_bytes(save(on_host, {"ectviz-resume": json.dumps(about_run)}))
     save_checkpoint(output, recipe.network, _card(recipe, spent, {}))
 
 

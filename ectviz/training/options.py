@@ -44,6 +44,7 @@ class Options:
     grid: int | None = None
     """With `voxels`, the sizes of a new autoencoder of solids: 64 and 16 if not given."""
     without: Ablation | None = None
+    prior_only: bool = False
 
     def __post_init__(self) -> None:
         if self.recipe not in RECIPES:
@@ -54,6 +55,8 @@ class Options:
                 raise EctvizError("--voxels and --grid are for a new solid-autoencoder")
             if self.voxels not in (None, 64, 128, 256) or self.grid not in (None, 16, 32):
                 raise EctvizError("--voxels must be 64, 128 or 256, and --grid 16 or 32")
+        if self.prior_only and not (self.start and self.recipe in ("generator", "solid-flow")):
+            raise EctvizError("--prior-only is for generator and solid-flow, with --start")
         if self.without and not self.recipe.startswith("solid-gan"):
             raise EctvizError("--without is for the recipes solid-gan and solid-gan-box")
         for name in ("minutes", "steps", "batch"):

@@ -7,8 +7,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from ectviz.errors import EctvizError
 from ectviz.evaluation.solids import iou
-from ectviz.models.solid_flow import SolidFlow, proportions
+from ectviz.models.solid_flow import SolidFlow, proportions, thickening
 from ectviz.shapes.voxels import box_of, sealed, spanning
 from ectviz.training.autoencoder import SolidRecipe
 from ectviz.training.muon import muon_and_adam
@@ -36,6 +37,8 @@ class Flow(SolidRecipe):
             and self.start_card.classes == self.classes
         ):
             self.network, self.earlier_runs = start, self.start_card.runs
+        elif options.prior_only:
+            raise EctvizError(f"{options.start}: it is no solid-flow model of these classes")
         else:
             self.network = SolidFlow(**self.settings)
         network = self.network.to(self.device)
@@ -63,8 +66,9 @@ class Flow(SolidRecipe):
         self.optimisers = self.for_vae + self.for_prior
 
     def step(self, progress: float) -> dict[str, float]:
-        if progress >= _VAE_SHARE:
-            return self._prior_step((progress - _VAE_SHARE) / (1 - _VAE_SHARE))
+        share = 0 if self.options.prior_only else _VAE_SHARE
+        if progress >= share:
+            return self._prior_step((progress - share) / (1 - share))
         chosen = self.random.integers(len(self.train), size=self.batch)
         mean, log_variance = self.network.posterior(self.grids[chosen].float())
         grids = self.network.latent_grids(mean + torch.randn_like(mean) * (log_variance / 2).exp())
@@ -86,7 +90,7 @@ class Flow(SolidRecipe):
         return {"IoU, validation shapes through the VAE": float(np.mean(found))} if found else {}
 
     def _prior_step(self, progress: float) -> dict[str, float]:
-        chosen = self.random.integers(len(self.train), size=16 * self.batch)
+        chosen = self.random.choice(self._worth_learning, 16 * self.batch)
         own = self.proportions[chosen]
         hints = torch.cat(
             [own + _HINT_NOISE * torch.randn_like(own), torch.ones_like(own[:, :1])], 1
@@ -111,6 +115,23 @@ class Flow(SolidRecipe):
     def _means(self) -> Tensor:
         with torch.no_grad():
             return torch.cat([self.network.posterior(g.float())[0] for g in self.grids.split(64)])
+
+    @cached_property
+    @torch.no_grad()
+    def _worth_learning(self) -> np.ndarray:
+        """The shapes that the VAE gives back whole, and among the better 70% of their class."""
+        whole, overlap = np.zeros(len(self.train), bool), np.zeros(len(self.train))
+        for index, code in enumerate(self._means):
+            grid = self.network.latent_grids(code[None])[0]
+            whole[index] = thickening(grid) == 0
+            overlap[index] = iou(*(x.cpu().numpy() for x in (grid > 0, self.eighths[index] > 0.3)))
+        kept = []
+        for name in self.train.class_names:
+            own = self.train.classes == name
+            good = own & whole & (overlap >= np.quantile(overlap[own], 0.3))
+            kept.append(np.flatnonzero(good if good.sum() > own.sum() / 4 else own))
+        self.data_description += f"; the prior from the {sum(map(len, kept)):,} best rebuilt"
+        return np.concatenate(kept)
 
 
 def _wrongness(logits: Tensor, inside: Tensor) -> Tensor:
