@@ -104,7 +104,7 @@ def test_recipes_learn(cli, digits, recipe):
 def test_the_papers_vae_decodes_generates_and_is_scored(cli, digits):
     common = f"--data {digits} --class two --batch 4"
     cli(f"train ect-mlp-n --data {digits} --batch 4 --steps 150 -o mlp.safetensors")
-    cli(f"train ect-vae {common} --steps 12 --start mlp.safetensors -o vae.safetensors")
+    cli(f"train ect-vae {common} --steps 80 --start mlp.safetensors -o vae.safetensors")
     two = ectviz.sample("two")
     cloud = ectviz.decode(ectviz.transform(two, kind="smooth"), 512, model="vae.safetensors")
     assert chamfer(cloud, sample(two, 512)) < 0.05 * two.frame.scale**2

@@ -18,6 +18,7 @@ from ectviz.models.solids import Design, solid_sampler
 from ectviz.shapes import voxels
 from ectviz.shapes.sampling import sample
 from ectviz.shapes.solids import components_and_genus, main_piece, solid_surface
+from ectviz.training.options import Options
 from tests.definitions import chamfer
 
 RADIUS = np.linalg.norm(np.indices((40,) * 3) - 19.5, axis=0)
@@ -181,18 +182,27 @@ def test_the_flow_learns_and_is_scored(cli):
 
 
 @pytest.mark.parametrize(
-    ("recipe", "patches"),
+    ("recipe", "without", "patches"),
     [
-        ("solid-gan", [16, 8, 4]),
-        ("solid-gan --without patches", []),
-        ("solid-gan-box --without middle", [16, 4]),
+        ("solid-gan", None, [16, 8, 4]),
+        ("solid-gan", "patches", []),
+        ("solid-gan-box", "middle", [16, 4]),
     ],
 )
-def test_the_gans_move_toward_the_data(cli, recipe, patches):
-    np.savez("blocks.npz", voxels=blocks(10))
-    scores = []
-    for steps in (1, 16):
-        cli(f"train {recipe} --data blocks.npz --steps {steps} --batch 2 -o m.safetensors -f")
-        card = json.loads(cli("models m.safetensors --json"))["m.safetensors"]
-        scores += card["scores"].values()
-    assert card["settings"]["patches"] == patches and scores[1] < 0.95 * scores[0]
+def test_each_side_of_a_gan_learns_while_the_other_rests(cli, recipe, without, patches):
+    np.savez("blocks.npz", voxels=blocks(6))
+    gan = Options(recipe, ("blocks.npz",), batch=2, without=without).build()
+    assert gan.settings["patches"] == patches
+    for learner, rates in (("discriminators", (0, 1e-3)), ("generator", (1e-3, 0))):
+        for optimiser, rate in zip(gan.optimisers, rates, strict=True):
+            optimiser.defaults["lr"] = rate
+        losses = [gan.step(0.5)[learner] for _ in range(20)]
+        assert np.median(losses[-5:]) < 0.95 * losses[0], learner
+
+
+def test_a_trained_gan_fills_its_box(cli):
+    np.savez("blocks.npz", voxels=blocks(6))
+    cli("train solid-gan-box --data blocks.npz --steps 2 --batch 2 -o m.safetensors")
+    cli("solid blocks --model m.safetensors --box 1 2 3 --resolution 32 -o made.ply")
+    assert printable(made := ectviz.load("made.ply"))
+    np.testing.assert_allclose(made.extent, [1, 2, 3], rtol=1e-4)

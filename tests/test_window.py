@@ -267,7 +267,7 @@ def test_a_solid_follows_the_box_handle_and_joins_the_list(user, tmp_path):
 
     user.drag(plotter, *(on_screen(before[0] + more) for more in (0, 0.2, 0.4)))
     view = user.settle()
-    np.testing.assert_allclose(user.state.design.box, np.add(before, [0.4, 0, 0]), atol=0.05)
+    np.testing.assert_allclose(user.state.design.box, np.add(before, [0.4, 0, 0]), atol=0.02)
     solid = ectviz.solid("chair", box=user.state.design.box)
     np.testing.assert_array_equal(view.ect.values, ectviz.transform(solid).values)
     user.press("Ctrl+E")

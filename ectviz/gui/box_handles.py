@@ -44,13 +44,26 @@ class BoxHandles:
             look.SetColor(pv.Color(colour).float_rgb)
 
     def _follow_handle(self) -> None:
-        """The box stays centred, so the opposite face moves too."""
-        design = self._store.state.design
-        if design.box is not None:
-            low, high = np.reshape(self.box.GetBounds(), (3, 2)).T / SHOWN_SCALE
-            x, y, z = (2 * (high - low) - design.box).clip(SMALLEST, LARGEST).round(3).tolist()
+        """The handle goes to the point of its axis nearest the pointer; VTK's own would lag.
+
+        The box stays centred, so the opposite face moves too.
+        """
+        design, face = self._store.state.design, self.box.GetInteractionState() - self.box.MoveF0
+        if design.box is not None and face in range(6):
+            near, far = self._pointer_ray()
+            outward = np.eye(3)[face // 2] * (1 if face % 2 else -1)
+            reach = np.linalg.lstsq(np.column_stack([outward, near - far]), near)[0][0]
+            size = np.clip(2 * reach / SHOWN_SCALE, SMALLEST, LARGEST).round(3)
+            x, y, z = np.where(outward, size, design.box).tolist()
             self._store.change(design=replace(design, box=(x, y, z)))
-            self._sync()
+        self._sync()
+
+    def _pointer_ray(self) -> np.ndarray:
+        across, up = self.widget.GetInteractor().GetEventPosition()
+        ends = np.zeros((2, 4))
+        for depth, end in enumerate(ends):
+            self.widget.ComputeDisplayToWorld(self._plotter.renderer, across, up, depth, end)
+        return ends[:, :3]
 
     def _sync(self) -> None:
         state = self._store.state

@@ -77,6 +77,8 @@ class EctPlots(pg.GraphicsLayoutWidget):
         self.setAntialiasing(True)
         self.setMinimumSize(260, 300)
         self.setAccessibleName("ECT panes")
+        # No tooltip: it would cover the pixels that are being probed.
+        self.setAccessibleDescription("Hover to probe, click to pin, and move with the arrow keys")
 
     def set_theme(self, theme: Theme) -> None:
         self._theme = theme

@@ -62,7 +62,9 @@ class EctVae(nn.Module):
         for wide, narrow in pairwise([*widths[:0:-1], 32]):
             grow = nn.ConvTranspose2d(wide, narrow, 3, 2, 1, output_padding=1)
             self.decoder.extend([grow, *_after_convolution(narrow)])
-        self.decoder.append(nn.Conv2d(32, self.mlp.channels, 3, padding=1))
+        self.decoder.append(last := nn.Conv2d(32, self.mlp.channels, 3, padding=1))
+        for weights in last.parameters():
+            nn.init.zeros_(weights)  # it starts at the typical ECT, which the MLP can read
 
     def posterior(self, ects: Tensor) -> tuple[Tensor, Tensor]:
         """The mean and the log-variance of the latents."""

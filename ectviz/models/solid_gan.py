@@ -83,6 +83,10 @@ class SolidGan(nn.Module):
             for inputs, own in zip([widths[0], *widths], widths, strict=False)
         )
         self.to_latents = nn.ModuleList(nn.Conv3d(own, CHANNELS, 1) for own in widths)
+        for weights in self.to_latents.parameters():
+            nn.init.zeros_(weights)
+        # The mean real grid, which the generator starts from and adds to.
+        self.typical = nn.Buffer(torch.zeros(CHANNELS, grid, grid, grid))
         self.discriminators = nn.ModuleList(
             Discriminator(CHANNELS + masked, cells, width, not patches)
             for cells in patches or [grid]
@@ -106,8 +110,9 @@ class SolidGan(nn.Module):
         for level, (block, to_latents) in enumerate(zip(self.blocks, self.to_latents, strict=True)):
             cells = block(F.interpolate(cells, scale_factor=2) if level else cells, boxes)
             # Skip connections: every scale adds to the result.
-            summed = F.interpolate(summed, cells.shape[2:]) + to_latents(cells)
-        return summed.float().tanh(), torch.ones_like(boxes)
+            summed = F.interpolate(summed, cells.shape[2:]) + to_latents(F.group_norm(cells, 1))
+        # No tanh: it saturates within a hundred steps, and the generator then learns nothing.
+        return self.typical + summed.float(), torch.ones_like(boxes)
 
     def judge(self, grids: Tensor, boxes: Tensor) -> list[Tensor]:
         if self.masked:

@@ -12,6 +12,7 @@ from ectviz.training.options import Options
 from ectviz.training.recipe import descend, one_class_name
 
 _PENALTY_WEIGHT, _RATE = 1.0, 1e-3
+_NOISE = 0.1  # or real grids would be told apart by their perfectly even empty space
 
 
 class Gan(SolidRecipe):
@@ -36,6 +37,7 @@ class Gan(SolidRecipe):
 
         solids = range(len(self.train))
         self.grids = torch.cat([self.encoded([self.train.voxels(i)]) for i in solids])
+        gan.typical.copy_(self.grids.mean(0, dtype=torch.float32))
         self.boxes = self.tensor([box_of(self.train.voxels(i)) for i in solids])
         some = self.boxes[self.random.integers(len(self.train), size=len(gan.boxes))]
         gan.boxes.copy_(some[some.prod(1).argsort()])
@@ -49,6 +51,7 @@ class Gan(SolidRecipe):
         gan, chosen = self.network, self.random.integers(len(self.train), size=self.batch)
         real, boxes = self.grids[chosen].float().requires_grad_(), self.boxes[chosen]
         made, _ = gan.grids(torch.randn(self.batch, gan.latents, device=self.device), boxes)
+        real, made = (grids + _NOISE * torch.randn_like(grids) for grids in (real, made))
 
         gan.discriminators.requires_grad_(True)
         verdicts = gan.judge(real, boxes)
@@ -70,9 +73,10 @@ class Gan(SolidRecipe):
             [self.encoded([self.validation.voxels(i)]) for i in range(len(self.validation))[:64]]
         )
         made, _ = self.network.grids(torch.randn(64, self.network.latents, device=self.device))
-        nearest = torch.cdist(real.float().flatten(1), made.flatten(1)).amin(1)
-        error = float(nearest.mean() / np.sqrt(made[0].numel()))
-        return {"RMS from validation latents to the nearest of 64 made": error}
+        x, y = (grids.float().flatten(1).cpu() / np.sqrt(made[0].numel()) for grids in (real, made))
+        within = sum(torch.pdist(own).mean() for own in (x, y) if len(own) > 1)
+        energy = float(2 * torch.cdist(x, y).mean() - within)
+        return {"Energy distance to the validation shapes' latent grids": energy}
 
 
 class MaskedGan(Gan):
