@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
@@ -203,7 +203,8 @@ class Window(QMainWindow):
         self._columns.setSizes([180, 730, 370])
         self.setCentralWidget(self._columns)
         self.setStatusBar(self.status)
-        self.resize(1280, 780)
+        room = self.screen().availableSize() - QSize(8, 40)  # less the window's frame
+        self.resize(QSize(1280, 780).boundedTo(room))
         saved: Any = dialogs.settings()
         if saved.contains("geometry") and saved.contains("columns"):
             self.restoreGeometry(saved.value("geometry"))
