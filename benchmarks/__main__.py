@@ -1,6 +1,7 @@
 """Measure, and rewrite the tables in docs/."""
 
 import argparse
+import os
 import re
 import tempfile
 from importlib import import_module
@@ -15,6 +16,7 @@ parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}")
 parser.add_argument("--bunny", type=Path, help="the Stanford bunny; else a mesh of its size")
 parser.add_argument("--meshes", type=Path, help="real meshes to score on; else the samples")
 options = parser.parse_args()
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
 for section in options.sections or SECTIONS:
     print(f"\n{section}", flush=True)
     ROWS.clear()

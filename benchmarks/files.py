@@ -15,13 +15,20 @@ from benchmarks.measure import rough_ball, row, seconds
 def compare(name: str, path: Path) -> None:
     peers = {}
     for peer, read in (
-        ("trimesh", lambda: trimesh.load(path)),
+        ("trimesh", lambda: with_trimesh(path)),
         ("pyvista", lambda: with_pyvista(path)),
     ):
         with suppress(Exception):  # each reads only some formats
             peers[peer] = seconds(read, 2)
     best = min(peers, key=peers.__getitem__)
     row(name, seconds(lambda: ectviz.load(path), 3), peers[best], best)
+
+
+def with_trimesh(path: Path) -> None:
+    data = trimesh.load(path)
+    if path.suffix == ".glb":  # the one format that it does not merge unasked
+        for mesh in data.geometry.values():
+            mesh.merge_vertices(merge_tex=True, merge_norm=True)
 
 
 def with_pyvista(path: Path) -> object:

@@ -13,7 +13,8 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 
 import ectviz
 from benchmarks.measure import rough_ball, row, seconds
-from ectviz.gui.launch import open_window, prepare_process
+from ectviz.cli.main import prepare_process
+from ectviz.gui.launch import open_window
 from ectviz.gui.window import Window
 from ectviz.models.solids import Design
 from ectviz.studio.state import Probe, State

@@ -54,7 +54,17 @@ def test_distances_agree_with_other_implementations():
     np.testing.assert_allclose(
         losses.chamfer(torch.tensor(A), torch.tensor(B[:, :50])), np.diag(expected), rtol=1e-5
     )
-    assert distances.emd(A[0], B[0]) == pytest.approx(ot.emd2([], [], cdist(A[0], B[0])))
+    a, b = np.random.default_rng(0).normal(size=(2, 9000, 3))  # enough for the k-d tree
+    assert distances.chamfer(a, b) == pytest.approx(
+        distances.chamfer_matrix(a[None], b[None])[0, 0], rel=1e-5
+    )
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 70])
+@pytest.mark.parametrize("change", [np.asarray, np.round, np.zeros_like, lambda a: 1e7 + a])
+def test_the_emd_is_exact_with_ties_and_far_apart(size, change):
+    for a, b in ((change(A[0, :size]), B[0, :size]), (change(A[1, :size]), change(B[1, :size]))):
+        assert distances.emd(a, b) == pytest.approx(ot.emd2([], [], cdist(a, b)), rel=1e-10)
 
 
 def test_set_scores_agree_with_scikit_learn():

@@ -108,6 +108,14 @@ def test_numbers_are_read_as_python_reads_them(numbers, form):
     assert scan(" ".join(words).encode()).values.tolist() == [float(word) for word in words]
 
 
+def test_long_numbers_and_exact_ties_are_rounded_as_python_rounds_them():
+    random = np.random.default_rng(0)
+    numbers = random.normal(size=5000) * 10.0 ** random.integers(-8, 20, 5000)
+    words = [f"{number:.{digits}g}" for number in numbers for digits in (16, 17, 19, 21)]
+    words += [f"{whole}.{part}" for whole in random.integers(2**50, 2**55, 999) for part in (0, 5)]
+    assert scan(" ".join(words).encode()).values.tolist() == [float(word) for word in words]
+
+
 def test_obj_indices_count_back_and_ignore_textures(read):
     text = (
         "mtllib gone.mtl\n" + 2 * "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n"

@@ -1,5 +1,7 @@
 """The `ectviz` command."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -90,10 +92,20 @@ def run(arguments: list[str]) -> int:
     return 1
 
 
+def prepare_process() -> None:
+    """Settings for a process that is ectviz's alone, which the library may not assume."""
+    # Idle OpenMP threads would otherwise spin, and take the cores from the kernels.
+    os.environ.setdefault("GOMP_SPINCOUNT", "30000")
+    # A thread that waits for the GIL asks for it after this long; the default stalls the window.
+    sys.setswitchinterval(0.001)
+    # A full collection walks all that numba, Qt and torch have made, and stops every thread.
+    gc.set_threshold(20_000, 10, 1000)
+    atexit.register(gc.freeze)
+
+
 def main() -> None:
     # A file name that the terminal cannot show must not stop the command.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    # Idle OpenMP threads would otherwise spin, and take the cores from the kernels.
-    os.environ.setdefault("GOMP_SPINCOUNT", "30000")
+    prepare_process()
     sys.exit(run(sys.argv[1:]))

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ectviz.errors import EctvizError
-from ectviz.parallel import in_parts, loose_kernel
+from ectviz.evaluation.matching import cheapest_matching
+from ectviz.parallel import CORES, in_parts, loose_kernel
 
 _TREE_FROM = 2**26  # pairs of points, past which a k-d tree beats comparing them all
 
@@ -17,20 +18,26 @@ def chamfer(a: np.ndarray, b: np.ndarray) -> float:
     if len(a) * len(b) > _TREE_FROM:
         from scipy.spatial import KDTree
 
-        return float(sum(np.mean(KDTree(p).query(q)[0] ** 2) for p, q in ((a, b), (b, a))))
+        # Asking in the order of the other tree's leaves keeps the search in the cache.
+        one, other = (
+            KDTree(cloud, 32, compact_nodes=False, balanced_tree=False) for cloud in (a, b)
+        )
+        found = (
+            p.query(q.data[q.indices], workers=CORES)[0] for p, q in ((one, other), (other, one))
+        )
+        return float(sum(np.mean(distances**2) for distances in found))
     centre = np.mean(a, axis=0, dtype=np.float64)
     return float(chamfer_matrix((a - centre)[None], (b - centre)[None])[0, 0])
 
 
 def emd(a: np.ndarray, b: np.ndarray) -> float:
     """The exact earth mover's distance: the least mean distance that turns `a` into `b`."""
-    from scipy.optimize import linear_sum_assignment
     from scipy.spatial.distance import cdist
 
     if len(a) != len(b):
         raise EctvizError(f"the EMD needs clouds of one size, not {len(a)} and {len(b)}")
     cost = cdist(a, b)
-    return float(cost[linear_sum_assignment(cost)].mean())
+    return float(cost[np.arange(len(a)), cheapest_matching(cost)].mean())
 
 
 def chamfer_matrix(first: np.ndarray, second: np.ndarray) -> np.ndarray:

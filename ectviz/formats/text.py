@@ -13,7 +13,7 @@ from ectviz.parallel import kernel
 
 # What a field turned out to be. The first three are numbers; _HARD ones are left to numpy.
 WHOLE, POINTED, COMMAED, WORD, BLANK, _HARD = 0, 1, 2, 3, 4, 8
-_POWERS = 10.0 ** np.arange(23)
+_POWERS, _LONGEST = 10.0 ** np.arange(23), 9 * 10**18
 _TAB, _LINE_FEED, _RETURN, _SPACE, _QUOTE, _HASH = b'\t\n\r "#'
 _PLUS, _COMMA, _MINUS, _POINT, _SLASH, _ZERO, _NINE, _BACKSLASH, _E = b"+,-./09\\e"
 _NAN, _INF, _NA = (int.from_bytes(word, "big") for word in (b"nan", b"inf", b"na"))
@@ -134,17 +134,36 @@ def _word(text: np.ndarray, start: int, stop: int) -> int:
 
 
 @kernel
+def _halves(value: float) -> tuple[float, float]:
+    """Two numbers of 26 bits that add up to it, so that their products are exact (Dekker)."""
+    spread = value * (2.0**27 + 1)
+    high = spread - (spread - value)
+    return high, value - high
+
+
+@kernel
+def _long_quotient(mantissa: int, power: float) -> float:
+    """The double nearest to the quotient, or NaN if that is too close to call."""
+    rounded = float(mantissa)
+    guess = rounded / power
+    (a, b), (c, d), product = _halves(guess), _halves(power), guess * power
+    lost = a * c - product + a * d + b * c + b * d
+    mend = (rounded - product - lost + (mantissa - int(rounded))) / power
+    return guess + mend if guess + 0.999 * mend == guess + 1.001 * mend else np.nan
+
+
+@kernel
 def _number(text: np.ndarray, at: int, stop: int) -> tuple[float, int]:
     """A field's value and kind. Digits that fit a double are scaled by one exact operation."""
     if at == stop:
         return np.nan, BLANK
     sign = -1.0 if text[at] == _MINUS else 1.0
     at += text[at] == _MINUS or text[at] == _PLUS
-    first, digits, exponent, mantissa, kind = at, 0, 0, 0.0, WHOLE
+    first, digits, exponent, mantissa, kind = at, 0, 0, 0, WHOLE
     while at < stop:
         byte = text[at]
         if _ZERO <= byte <= _NINE:
-            mantissa = mantissa * 10 + (byte - _ZERO)
+            mantissa = min(mantissa, _LONGEST // 10) * 10 + np.int64(byte) - _ZERO
             digits += 1
             exponent -= kind != WHOLE
         elif kind == WHOLE and (byte == _POINT or byte == _COMMA):  # noqa: SIM109
@@ -166,8 +185,11 @@ def _number(text: np.ndarray, at: int, stop: int) -> tuple[float, int]:
         exponent += -power if negative else power
     if at < stop:
         return np.nan, WORD
-    if mantissa >= 2.0**53 or abs(exponent) > 22:
+    if abs(exponent) > 22 or mantissa >= (_LONGEST if exponent <= 0 else 2**53):
         return np.nan, kind + _HARD
+    if mantissa >= 2**53:
+        scaled = _long_quotient(mantissa, _POWERS[-exponent])
+        return sign * scaled, kind + _HARD * np.isnan(scaled)
     scaled = mantissa * _POWERS[exponent] if exponent >= 0 else mantissa / _POWERS[-exponent]
     return sign * scaled, kind
 

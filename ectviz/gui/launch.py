@@ -1,9 +1,7 @@
 """Opening the window, from the command line or from Python."""
 
-import gc
 import os
 import signal
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -29,20 +27,11 @@ def show(*shapes: Any, device: Device = "auto") -> None:
 
 def run(paths: Sequence[Path], models: Sequence[str], device: Device) -> None:
     """The program's own window. It ends the process when it is closed."""
-    prepare_process()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = open_window(paths=paths, models=models, device=device)
     _run_until_closed(window)
     if not all(worker.join(_EXIT_SECONDS / 2) for worker in window.workers):
         os._exit(0)  # a kernel or an import cannot be interrupted, and holds nothing of the user's
-
-
-def prepare_process() -> None:
-    """Settings for a process that is the window's alone, which `show` may not assume."""
-    # A thread that waits for the GIL asks for it after this long; the default stalls the GUI.
-    sys.setswitchinterval(0.001)
-    # A full collection walks all that Qt, VTK and torch have made, and stops every thread.
-    gc.set_threshold(20_000, 10, 1000)
 
 
 def open_window(
