@@ -1,4 +1,4 @@
-"""Compiled kernels, and the thread pool that spreads them over the cores.
+"""The thread pool that spreads kernels over the cores.
 
 numba's own `parallel=True` is not safe to enter from several threads, and the window does that.
 """
@@ -7,47 +7,15 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import numba
-from numba.core import event
 
 Result = TypeVar("Result")
-Function = TypeVar("Function", bound=Callable[..., object])
 
 CORES: int = numba.config.NUMBA_NUM_THREADS
 # Waking a thread costs about as much as this many simple steps of a kernel.
 _WORTH_A_THREAD = 150_000
-
-
-def kernel(function: Function) -> Function:
-    """Compile on first use, keep the result on disk, and run without the GIL."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-
-
-def loose_kernel(function: Function) -> Function:
-    """A kernel that may reorder its arithmetic, which lets sums use vector instructions."""
-    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
-    return cast(Function, compile_(function))
-
-
-def compiling() -> bool:
-    """Whether a kernel is being compiled, which happens once for each on a new installation."""
-    return _compilations.depth > 0
-
-
-class _Compilations(event.Listener):
-    depth = 0
-
-    def on_start(self, event: event.Event) -> None:
-        self.depth += 1
-
-    def on_end(self, event: event.Event) -> None:
-        self.depth -= 1
-
-
-_compilations = _Compilations()
-event.register("numba:compile", _compilations)
 
 
 @cache

@@ -64,6 +64,17 @@ def test_plain_commands_import_neither_torch_nor_qt(cli):
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
+def test_a_second_run_imports_no_compiler(cli):
+    script = (
+        "import sys; from ectviz.cli.main import run;"
+        "assert run('reconstruct torus.ply -o cloud.ply --force'.split()) == 0;"
+        "print({'numba.np.arraymath', 'torch._dynamo'} & set(sys.modules))"
+    )
+    cli("reconstruct torus.ply -o first.ply")
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+    np.testing.assert_allclose(*(ectviz.load(f"{n}.ply").extent for n in ("cloud", "first")), 0.02)
+
+
 def test_ect_then_reconstruct(cli):
     np.save("mine.npy", [[0, 0, 2.0]])
     cli("ect torus.ply -o mine.npz --directions mine.npy --resolution 9")

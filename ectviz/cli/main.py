@@ -99,7 +99,7 @@ def prepare_process() -> None:
     # A thread that waits for the GIL asks for it after this long; the default stalls the window.
     sys.setswitchinterval(0.001)
     # A full collection walks all that numba, Qt and torch have made, and stops every thread.
-    gc.set_threshold(20_000, 10, 1000)
+    gc.set_threshold(7000, 3, 3000)
     atexit.register(gc.freeze)
 
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from ectviz.compiling import loose_kernel
 from ectviz.errors import EctvizError
 from ectviz.evaluation.matching import cheapest_matching
-from ectviz.parallel import CORES, in_parts, loose_kernel
+from ectviz.parallel import CORES, in_parts
 
 _TREE_FROM = 2**26  # pairs of points, past which a k-d tree beats comparing them all
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ectviz.parallel import loose_kernel
+from ectviz.compiling import loose_kernel
 
 _FIRST_RAISE, _ROUNDS, _SHRINK = 0.05, 6, 0.2
 

@@ -8,9 +8,9 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from ectviz import limits
+from ectviz.compiling import kernel
 from ectviz.errors import EctvizError, damaged
 from ectviz.formats.text import Rows, read_text, run_positions, scan
-from ectviz.parallel import kernel
 from ectviz.shapes import Shape
 from ectviz.shapes.polygons import triangulate, unstrip
 from ectviz.shapes.shape import pad_to_3d

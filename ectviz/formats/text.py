@@ -8,8 +8,8 @@ from typing import BinaryIO, NoReturn
 
 import numpy as np
 
+from ectviz.compiling import kernel
 from ectviz.errors import EctvizError
-from ectviz.parallel import kernel
 
 # What a field turned out to be. The first three are numbers; _HARD ones are left to numpy.
 WHOLE, POINTED, COMMAED, WORD, BLANK, _HARD = 0, 1, 2, 3, 4, 8
@@ -163,7 +163,7 @@ def _number(text: np.ndarray, at: int, stop: int) -> tuple[float, int]:
     while at < stop:
         byte = text[at]
         if _ZERO <= byte <= _NINE:
-            mantissa = min(mantissa, _LONGEST // 10) * 10 + np.int64(byte) - _ZERO
+            mantissa = min(mantissa, _LONGEST // 10) * 10 + int(byte - _ZERO)
             digits += 1
             exponent -= kind != WHOLE
         elif kind == WHOLE and (byte == _POINT or byte == _COMMA):  # noqa: SIM109

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from ectviz.compiling import compiling
 from ectviz.gui.widgets import button, label
 from ectviz.gui.worker import Job, Worker
-from ectviz.parallel import compiling
 from ectviz.studio.view import View
 
 

@@ -6,7 +6,7 @@ a histogram, so nothing is sorted and the move is continuous in the points.
 
 import numpy as np
 
-from ectviz.parallel import loose_kernel
+from ectviz.compiling import loose_kernel
 
 LEVELS = 1024
 _BINS = 256

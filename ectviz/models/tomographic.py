@@ -102,7 +102,8 @@ class AnchorBlock(nn.Module):
         super().__init__()
         self.heads = width // head_width
         self.read = nn.Linear(seen, width)
-        self.frequency = nn.Parameter(torch.empty(3, width // 2).normal_(0, 0.5))
+        # Not `normal_`: without storage it imports torch's compiler, which takes a second.
+        self.frequency = nn.Parameter(torch.empty(3, width // 2).uniform_(-0.87, 0.87))
         self.query_key_value = nn.Linear(width, 3 * width)
         self.attended = zeroed(nn.Linear(width, width))
         self.widen, self.narrow = nn.Linear(width, 3 * width), zeroed(nn.Linear(3 * width, width))

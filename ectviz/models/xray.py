@@ -6,7 +6,7 @@ filtered back-projection, as in a CT scanner, recovers that shadow. No weights a
 
 import numpy as np
 
-from ectviz.parallel import loose_kernel
+from ectviz.compiling import loose_kernel
 
 PIXELS = 64
 SIZES = (32, 64, 128, 256)

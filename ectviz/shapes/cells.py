@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ectviz.parallel import kernel
+from ectviz.compiling import kernel
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ectviz.compiling import kernel, loose_kernel
 from ectviz.errors import EctvizError
-from ectviz.parallel import kernel, loose_kernel
 
 
 @dataclass(frozen=True, init=False)

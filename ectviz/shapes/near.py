@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ectviz.parallel import kernel
+from ectviz.compiling import kernel
 
 _CELL = 32.0  # the side of a search cell, in tolerances
 

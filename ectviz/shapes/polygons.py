@@ -7,8 +7,8 @@ it would open a seam and change the Euler characteristic.
 import numpy as np
 
 from ectviz import limits
+from ectviz.compiling import kernel
 from ectviz.errors import EctvizError
-from ectviz.parallel import kernel
 from ectviz.shapes.shape import as_indices, pad_to_3d
 
 MAX_CORNERS = 20_000

@@ -9,6 +9,7 @@ from ectviz.models.decoding import DEFAULT_DECODER
 from ectviz.models.generating import Sampler, sampler_for
 from ectviz.models.latent_space import Sample
 from ectviz.models.morphing import Morph, MorphOptions
+from ectviz.models.preloading import preload_torch
 from ectviz.shapes import Shape
 from ectviz.shapes.shape import pad_to_3d
 from ectviz.shapes.solids import topology_in_words
@@ -102,6 +103,8 @@ class Studio:
 
     def warm_up(self) -> str:
         """Load torch and the decoder before they are needed. Gives the device's name."""
+        preload_torch()
+
         from ectviz.models.checkpoint import load_model
         from ectviz.models.device import device_name
 

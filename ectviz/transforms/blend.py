@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ectviz.choices import Blend, check_choice
+from ectviz.compiling import kernel
 from ectviz.errors import EctvizError
-from ectviz.parallel import in_parts, kernel
+from ectviz.parallel import in_parts
 from ectviz.transforms.ect import Ect, from_curves
 
 

@@ -6,7 +6,8 @@ k and k + 1. Levels mirror exactly, so one pass serves a direction and its oppos
 
 import numpy as np
 
-from ectviz.parallel import in_parts, kernel
+from ectviz.compiling import kernel
+from ectviz.parallel import in_parts
 from ectviz.shapes import Frame, Shape
 from ectviz.shapes.cubical import Cubical
 from ectviz.transforms.patches import PATCH_CELLS, Patches, Plan, plan_for

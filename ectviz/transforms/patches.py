@@ -16,7 +16,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ectviz.parallel import kernel
+from ectviz.compiling import kernel
 from ectviz.shapes import Shape
 from ectviz.shapes.cells import order_by
 

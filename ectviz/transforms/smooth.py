@@ -5,7 +5,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ectviz.parallel import in_parts, loose_kernel
+from ectviz.compiling import loose_kernel
+from ectviz.parallel import in_parts
 from ectviz.shapes import Frame, Shape
 from ectviz.shapes.sampling import sample
 
