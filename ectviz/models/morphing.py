@@ -21,6 +21,7 @@ from ectviz.shapes import Frame, Shape
 from ectviz.transforms import Ect, interpolate, transform
 
 KEYS_A_LEG = 8
+_SHARPENING = (0, 1, 3, 6, 6)  # rounds, by the number of keys from the nearer end
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class Morph:
             cloud = self._between(leg, step / KEYS_A_LEG)
             if cloud.shape[1] == 3 and options.blend == "transport":
                 # A blend is no true shape's ECT, least of all halfway, so it decodes as fog.
-                cloud = sharpened(cloud, min(step, KEYS_A_LEG - step, 3))
+                cloud = sharpened(cloud, _SHARPENING[min(step, KEYS_A_LEG - step)], spread=True)
         return in_order_of(self._keys[-1], cloud) if self._keys else cloud
 
     def _between(self, leg: int, part: float) -> np.ndarray:

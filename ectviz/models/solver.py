@@ -8,14 +8,12 @@ from ectviz.parallel import in_parts
 from ectviz.shapes.shape import pad_to_3d
 from ectviz.transforms import Ect
 
-POLISHING_ROUNDS = 56
+_POLISHING_ROUNDS, _ROUNDS_A_STAGE = 40, 56
 _STEP, _MOMENTUM = 1.2, 0.93
 _THINNINGS = 5
 
 
-def solve(
-    ect: Ect, count: int, start: np.ndarray | None = None, rounds: int = POLISHING_ROUNDS
-) -> np.ndarray:
+def solve(ect: Ect, count: int, start: np.ndarray | None = None) -> np.ndarray:
     """`count` points in the unit ball whose ECT is `ect`, found from `start` or from nothing."""
     curves, directions = ect.curves(), ect.directions.reshape(-1, ect.dimension)
     if ect.layout == "axis-pairs" and ect.dimension == 2 and len(curves) % 2 == 0:
@@ -35,6 +33,7 @@ def solve(
             columns += speed
         return columns.T[:, : ect.dimension]
 
+    rounds = _ROUNDS_A_STAGE if start is None else _POLISHING_ROUNDS
     if start is None:
         # A few points find the shape's outline cheaply; they then split, four for one.
         random = np.random.default_rng(0)
