@@ -75,6 +75,17 @@ def test_a_second_run_imports_no_compiler(cli):
     np.testing.assert_allclose(*(ectviz.load(f"{n}.ply").extent for n in ("cloud", "first")), 0.02)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it hides Linux's libraries")
+def test_render_without_opengl_says_what_to_install(cli, tmp_path):
+    for name in ("libOSMesa.so.8", "libOSMesa.so"):
+        Path(name).touch()
+    hidden = {"DISPLAY": "", "LD_LIBRARY_PATH": str(tmp_path), "__EGL_VENDOR_LIBRARY_DIRS": "none"}
+    command = [sys.executable, "-m", "ectviz", "render", "torus.ply", "-o", "torus.png"]
+    ended = subprocess.run(command, env=os.environ | hidden, capture_output=True, text=True)
+    assert ended.returncode == 1 and "apt install" in ended.stderr
+    assert not list(Path().glob("*.png*"))
+
+
 def test_ect_then_reconstruct(cli):
     np.save("mine.npy", [[0, 0, 2.0]])
     cli("ect torus.ply -o mine.npz --directions mine.npy --resolution 9")

@@ -1,5 +1,7 @@
 """Pictures of States, drawn without a window."""
 
+import ctypes
+import sys
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -28,6 +30,7 @@ def pictures(
     # With no display, VTK warns before it goes on to EGL or OSMesa, which is just what is wanted.
     vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_ERROR)
     plotter = pv.Plotter(off_screen=True, window_size=[width - side, height])
+    _check_can_draw(plotter)
     try:
         scene, board = Scene(plotter, theme), None
         plotter.show(auto_close=False)
@@ -44,3 +47,15 @@ def pictures(
             yield np.concatenate(parts, axis=1)
     finally:
         plotter.close()
+
+
+def _check_can_draw(plotter: pv.Plotter) -> None:
+    """OSMesa is VTK's last resort, and it crashes if that is missing too."""
+    if sys.platform == "linux" and plotter.render_window.IsA("vtkOSOpenGLRenderWindow"):
+        try:
+            ctypes.CDLL("libOSMesa.so.8")
+        except OSError as error:
+            raise EctvizError(
+                "drawing needs OpenGL, and there is none; "
+                "on Debian or Ubuntu, run `sudo apt install libosmesa6`"
+            ) from error
