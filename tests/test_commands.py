@@ -77,7 +77,7 @@ def test_a_second_run_imports_no_compiler(cli):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it hides Linux's libraries")
 def test_render_without_opengl_says_what_to_install(cli, tmp_path):
-    for name in ("libOSMesa.so.8", "libOSMesa.so"):
+    for name in ("libOSMesa.so.8", "libOSMesa.so.6", "libOSMesa.so"):
         Path(name).touch()
     hidden = {"DISPLAY": "", "LD_LIBRARY_PATH": str(tmp_path), "__EGL_VENDOR_LIBRARY_DIRS": "none"}
     command = [sys.executable, "-m", "ectviz", "render", "torus.ply", "-o", "torus.png"]
