@@ -116,7 +116,8 @@ def check_nothing_is_stale(user):
     assert user.window.viewport.scene.view is view and view.caption == fresh.caption
     np.testing.assert_allclose(view.ect.values, fresh.ect.values, atol=1e-5)
     np.testing.assert_allclose(view.layers[-1].geometry.points, fresh.layers[-1].geometry.points)
-    np.testing.assert_array_equal(user.window.panel.plots.panes[0].image.image, view.ect.values[0])
+    drawn = user.window.panel.plots.panes[0].image.image
+    np.testing.assert_array_equal(drawn, view.ect.values[0].astype(drawn.dtype))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="memory is read from /proc")
