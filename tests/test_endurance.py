@@ -76,6 +76,12 @@ def act(user, choose, files):
     def somewhere():
         return choose.random(), choose.random()
 
+    def ready_for_keys():
+        dismiss(window)  # a job's complaint may come at any moment
+        window.activateWindow()
+        return window.isActiveWindow()
+
+    user.qtbot.waitUntil(ready_for_keys, timeout=60_000)
     if len(user.state.items) > 12:
         window.shapes.remove_selected()
     elif roll < 0.5:
@@ -128,7 +134,6 @@ def test_random_use_leaves_no_fault_no_stale_frame_and_level_memory(user):
     files = [Path(name) for name in ("two.npy", "cloud.xyz", "cut.ply", "torus.ply", "cube.obj")]
     choose, memory = random.Random(0), []
     for done in range(1, ACTIONS + 1):
-        dismiss(user.window)
         act(user, choose, files)
         QApplication.processEvents()
         time.sleep(choose.choice([0, 0.002, 0.03]))
