@@ -20,6 +20,8 @@ class BoxHandles:
         self.box = vtkBoxRepresentation()
         self.box.SetPlaceFactor(1)
         self.box.OutlineCursorWiresOff()
+        self.box.SetHandleSize(7 * plotter.devicePixelRatioF())
+        self.box.GetOutlineProperty().SetLineWidth(1.5 * plotter.devicePixelRatioF())
         self.box.GetSelectedFaceProperty().SetOpacity(0)
         self.widget = vtkBoxWidget2()
         self.widget.SetRepresentation(self.box)
