@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 from scipy.cluster.hierarchy import dendrogram, linkage
 from scipy.spatial.distance import squareform
 
@@ -101,8 +102,6 @@ def _map(labels: list[str], distances: np.ndarray) -> Figure:
     figure = Figure((8, 7), layout="constrained")
     axes, positions = figure.subplots(), plane_positions(distances)
     axes.scatter(positions[:, 0], positions[:, 1], s=24)
-    for label, position in zip(labels, positions, strict=False):
-        axes.annotate(label, position, xytext=(4, 4), textcoords="offset points", fontsize=8)
     axes.set(
         title="Shapes placed by their ECT distances (classical MDS)",
         xlabel="first axis",
@@ -110,4 +109,12 @@ def _map(labels: list[str], distances: np.ndarray) -> Figure:
     )
     axes.set_aspect("equal", "datalim")
     axes.margins(0.12)
+    figure.draw_without_rendering()
+    taken: list[Bbox] = []
+    for label, position in zip(labels, positions, strict=False):
+        text = axes.annotate(label, position, xytext=(4, 4), textcoords="offset points", fontsize=8)
+        if (box := text.get_window_extent()).count_overlaps(taken):
+            text.remove()  # in a crowd, a few names can be read, and all of them cannot
+        else:
+            taken.append(box)
     return figure
