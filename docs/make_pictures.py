@@ -85,7 +85,11 @@ def screenshots() -> None:
         ("inspect", LIGHT, {"probe": Probe(0, 104, 0.1)}),
         ("morph", DARK, {"mode": "morph", "position": 0.3, "points": 4096}),
         ("generate", LIGHT, {"mode": "generate", "sample": Sample("airplane", 1)}),
-        ("solids", DARK, {"mode": "solids", "design": Design(box=(0.65, 1.0, 0.65))}),
+        (
+            "solids",
+            DARK,
+            {"mode": "solids", "design": Design(Sample("chair", 6), box=(0.8, 1.0, 0.8))},
+        ),
     ):
         window.set_theme(theme)
         window.start_over(replace(start, **changes))
