@@ -34,6 +34,13 @@ class Driver:
     def click(self, widget, at=None):
         QTest.mouseClick(widget, LEFT, PLAIN, at or widget.rect().center())
 
+    def hover(self, probe):
+        """The pointer's move comes back from the X server, some time later."""
+        plots, before = self.window.panel.plots, self.state.probe
+        QTest.mouseMove(plots.viewport(), plots.position_of(probe).toPoint())
+        self.qtbot.waitUntil(lambda: self.state.probe not in (None, before))
+        self.settle()
+
     def drag(self, widget, *shares, modifier=PLAIN):
         """Through these (across, down) shares of the widget's size."""
         points = [

@@ -106,7 +106,8 @@ def test_the_blend_ends_on_the_other_seed_and_each_slider_counts():
     blended = points(Design(other_seed=7, blend=1))
     assert chamfer(blended, points(Design(Sample("chair", 7)))) < 2e-4 < chamfer(blended, start)
     for sliders in 2 * np.eye(SLIDERS):
-        assert chamfer(points(Design(Sample("chair", sliders=tuple(sliders)))), start) > 5e-4
+        ends = (Design(Sample("chair", sliders=tuple(end))) for end in (sliders, -sliders))
+        assert chamfer(*map(points, ends)) > 5e-4
 
 
 @pytest.mark.parametrize(("name", "genus"), [("sphere", 0), ("torus", 1), ("pretzel", 3)])

@@ -52,13 +52,11 @@ def test_it_opens_on_a_sample_with_its_ect(user, qtbot):
 def test_hovering_lights_what_is_below_the_plane(user):
     plots = user.window.panel.plots
     user.open(Path("torus.ply").resolve())
-    QTest.mouseMove(plots.viewport(), plots.position_of(Probe(0, 90, -0.7)).toPoint())
-    user.settle()
+    user.hover(Probe(0, 90, -0.7))
     assert user.window.panel.reading.text().endswith("χ = 1")  # a cap of the torus is a disc
     top, bottom = np.array_split(user.pixels(), 2)
     assert warm(top) == 0 < 0.002 < warm(bottom)
-    QTest.mouseMove(plots.viewport(), plots.position_of(Probe(0, 90, 0.7)).toPoint())
-    user.settle()
+    user.hover(Probe(0, 90, 0.7))
     assert user.window.panel.reading.text().endswith("χ = -1")
     assert [value for value, _ in groupby(plots.curve.yData)][-4:] == [1, 0, -1, 0]
     assert warm(np.array_split(user.pixels(), 2)[0]) > 0.05
