@@ -173,3 +173,17 @@ def test_folder_layouts(tmp_path):
     digit = ectviz.load_dataset(tmp_path)
     assert (digit.class_names, digit.splits[0]) == (["1"], "test")
     np.testing.assert_allclose(np.ptp(digit.original(0), axis=0), [2, 20], atol=0.2)
+
+
+def test_shapenet_s_layout_trains_a_generator_of_named_classes(cli):
+    for synset, name in (("02691156", "rabbit"), ("03001627", "torus")):
+        for split, count in (("train", 4), ("val", 1), ("test", 2)):
+            (folder := Path("ShapeNetCore.v2.PC15k", synset, split)).mkdir(parents=True)
+            for seed in range(count):
+                np.save(folder / f"{seed}.npy", sample(ectviz.sample(name), 15_000, seed))
+    cli("train generator --data ShapeNetCore.v2.PC15k --steps 8 --batch 2 -o m.safetensors")
+    card = json.loads(cli("models m.safetensors --json"))["m.safetensors"]
+    assert card["classes"] == ["airplane", "chair"]
+    assert card["runs"][0]["data"].startswith("8 training shapes")
+    cli("generate chair --model m.safetensors -o made")
+    assert len(ectviz.load("made/chair_0000.ply").vertices) == 2048
