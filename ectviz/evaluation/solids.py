@@ -61,7 +61,7 @@ def as_clouds(solids: VoxelSet) -> np.ndarray:
 
 def _generate(sampler: SolidSampler, real: VoxelSet, run: int) -> tuple[np.ndarray, Found]:
     """Free solids give the clouds; solids in the real shapes' boxes give the box error."""
-    name = sampler.classes[0] if len(sampler.classes) == 1 else str(real.classes[0])
+    name = sampler.class_for(str(real.classes[0]))
     side, made, whole, errors = real.bits.shape[1], np.zeros((len(real), _POINTS, 3)), 0, []
     for index in range(len(real)):
         box, seeded = box_of(real.voxels(index)), Sample(name, run * len(real) + index)
@@ -72,8 +72,9 @@ def _generate(sampler: SolidSampler, real: VoxelSet, run: int) -> tuple[np.ndarr
         errors.append(np.abs(extent - (x, y, z)).max())
         with suppress(EmptySolid):  # it then counts as a single point
             surface, span = sampler.all_pieces(Design(seeded), side)
-            whole += len(main_piece(surface, 1e-9).vertices) == len(main_piece(surface).vertices)
-            made[index] = _cloud(main_piece(surface).mapped(np.diag(span)))
+            largest = main_piece(surface)
+            whole += len(main_piece(surface, 1e-9).vertices) == len(largest.vertices)
+            made[index] = _cloud(largest.mapped(np.diag(span)))
     return made, [
         ("box error x 32, median", None, 32 * float(np.median(errors))),
         ("one piece before cleaning (%)", None, 100 * whole / len(real)),

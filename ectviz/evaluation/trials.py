@@ -164,7 +164,7 @@ def _generate(
         made = train.points[random.permutation(len(train))[:count]]
     else:
         sampler = sampler_for(contender, trial.device)
-        name = sampler.classes[0] if len(sampler.classes) == 1 else str(real.classes[0])
+        name = sampler.class_for(str(real.classes[0]))
         made = sampler.clouds(sampler.latents(batch_of(Sample(name, run * count), count)))
     if made.shape[2] != real.dimension:
         raise EctvizError(

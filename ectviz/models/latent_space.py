@@ -64,6 +64,10 @@ class LatentSpace(ABC):
         self._prior = getattr(model.network, prior)
         self._directions: dict[str, np.ndarray] = {}
 
+    def class_for(self, wanted: str) -> str:
+        """A model of one class answers to any name, so that any data can score it."""
+        return self.classes[0] if len(self.classes) == 1 else wanted
+
     def label(self, class_name: str) -> int:
         folded = [name.casefold() for name in self.classes]
         if class_name.casefold() not in folded:

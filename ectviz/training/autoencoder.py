@@ -7,7 +7,6 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from ectviz.errors import EctvizError
 from ectviz.evaluation.solids import autoencoder_iou
 from ectviz.evaluation.voxel_sets import load_voxels
 from ectviz.models.card import find_checkpoint
@@ -17,7 +16,7 @@ from ectviz.models.solids import DEFAULT_SOLIDS, autoencoder_of
 from ectviz.shapes.voxels import spanning
 from ectviz.training.muon import muon_and_adam
 from ectviz.training.options import Options
-from ectviz.training.recipe import Recipe, descend, describe
+from ectviz.training.recipe import Recipe, descend, describe, train_and_validation
 
 _POINTS, _CROP = 6000, 48
 _LATENT_NOISE = 0.05  # so that a generator's small errors do little harm
@@ -29,12 +28,9 @@ class SolidRecipe(Recipe):
     def load(self, autoencoder: ImplicitGrid) -> None:
         self.autoencoder = autoencoder.to(self.device)
         self.settings = {"voxels": autoencoder.voxels, "grid": autoencoder.grid}
-        if len(self.options.data) != 1:
-            raise EctvizError(f"the recipe {self.options.recipe} needs one --data PATH")
-        data = load_voxels(self.options.data[0], autoencoder.voxels).only(self.options.classes)
-        self.train, self.validation = data.split("train"), data.split("validation")
-        if not len(self.train):
-            raise EctvizError(f"{self.options.data[0]}: it has no training shapes")
+        source = self.one_source()
+        data = load_voxels(source, autoencoder.voxels).only(self.options.classes)
+        self.train, self.validation = train_and_validation(data, source)
         self.data_description = describe(self.train)
 
     def load_with_autoencoder(self) -> Any:

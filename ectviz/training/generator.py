@@ -48,14 +48,13 @@ class Generator(Recipe):
         self.optimisers = self.for_vae + self.for_prior
 
     def step(self, progress: float) -> dict[str, float]:
-        share = 0 if self.options.prior_only else _VAE_SHARE
-        if progress >= share:
-            return self._prior_step((progress - share) / (1 - share))
+        if (of_prior := self.prior_progress(progress, _VAE_SHARE)) is not None:
+            return self._prior_step(of_prior)
         chosen = self.random.integers(len(self.shapes), size=self.batch)
         target = self.tensor([self._cloud(number)[:_TARGET_POINTS] for number in chosen])
         mean, log_variance = self.network.posterior(self._features[chosen])
         cloud = self.network.clouds(mean + torch.randn_like(mean) * (log_variance / 2).exp())
-        kl = (mean.square() + log_variance.exp() - 1 - log_variance).sum(1) / 2
+        kl = losses.kl_from_normal(mean, log_variance)
         chamfer = losses.chamfer(cloud, target)
         loss = (chamfer.sqrt() + 0.7 * losses.sliced_transport(cloud, target, 6) + 3e-5 * kl).mean()
         descend(10 * loss, progress / _VAE_SHARE, *self.for_vae)

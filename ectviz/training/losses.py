@@ -53,3 +53,8 @@ def _sorted(values: Tensor) -> Tensor:
     if values.device.type != "cpu":
         return values.sort(2).values
     return values.gather(2, torch.from_numpy(values.detach().numpy().argsort(2)))  # far faster
+
+
+def kl_from_normal(mean: Tensor, log_variance: Tensor) -> Tensor:
+    """For each of a VAE's posteriors, its KL divergence from the standard normal."""
+    return (mean.square() + log_variance.exp() - 1 - log_variance).sum(1) / 2

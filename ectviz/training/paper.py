@@ -141,7 +141,7 @@ class Vae(NormalisedMlp):
             mean, log_variance = self.vae.posterior(ects)
             again = self.vae.ects(mean + torch.randn_like(mean) * (log_variance / 2).exp())
         error = (again - ects).square().flatten(1).sum(1).mean()
-        kl = (mean.square() + log_variance.exp() - 1 - log_variance).sum(1).mean() / 2
+        kl = losses.kl_from_normal(mean, log_variance).mean()
         loss = error + _KL_WEIGHT * kl
         descend(loss, (progress - self.mlp_share) / (1 - self.mlp_share), self.optimisers[1])
         return {"loss": loss.item(), "squared error": error.item(), "kl": kl.item()}

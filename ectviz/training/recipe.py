@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -17,6 +17,8 @@ from ectviz.models.device import has_bfloat16, pick_device
 from ectviz.training.options import Options
 
 _WARM_UP, _HOLD = 0.02, 0.3
+
+Data = TypeVar("Data", bound=Labelled)
 
 
 class Recipe(ABC):
@@ -49,22 +51,29 @@ class Recipe(ABC):
         runs = [*self.earlier_runs, run]
         return Card(self.architecture, self.settings, self.reads, runs, scores, self.classes)
 
-    def one_dataset(self, default: str | None = None) -> tuple[Dataset, Dataset]:
-        """The training and the validation shapes of the recipe's single data set."""
+    def one_source(self, default: str | None = None) -> str:
         sources = self.options.data or ((default,) if default else ())
         if len(sources) != 1:
             raise EctvizError(f"the recipe {self.options.recipe} needs one --data PATH")
-        train, validation = self.splits_of(sources[0])
+        return sources[0]
+
+    def one_dataset(self, default: str | None = None) -> tuple[Dataset, Dataset]:
+        """The training and the validation shapes of the recipe's single data set."""
+        train, validation = self.splits_of(self.one_source(default))
         self.data_description = describe(train)
         return train, validation
 
     def splits_of(self, source: str) -> tuple[Dataset, Dataset]:
         data = load_dataset(source).only(self.options.classes)
-        if "train" not in data.splits:
-            raise EctvizError(f"{source}: it has no training shapes")
+        splits = train_and_validation(data, source)
         if data.dimension > 3:
             raise EctvizError(f"{source}: models are for 2D and 3D shapes, not {data.dimension}D")
-        return data.split("train"), data.split("validation")
+        return splits
+
+    def prior_progress(self, progress: float, vae_share: float) -> float | None:
+        """How far a generator's prior has come; None while it is still its VAE's turn."""
+        start = 0 if self.options.prior_only else vae_share
+        return (progress - start) / (1 - start) if progress >= start else None
 
     def starting_network(self, architecture: str) -> tuple[Card, nn.Module] | None:
         """The checkpoint named by --start, whose history then leads the new card's."""
@@ -85,6 +94,12 @@ class Recipe(ABC):
     def mixed_precision(self) -> AbstractContextManager[object]:
         """bfloat16, where the hardware has it."""
         return torch.autocast(self.device.type, torch.bfloat16, has_bfloat16(self.device))
+
+
+def train_and_validation(data: Data, source: str) -> tuple[Data, Data]:
+    if "train" not in data.splits:
+        raise EctvizError(f"{source}: it has no training shapes")
+    return data.split("train"), data.split("validation")
 
 
 def one_class_name(data: Labelled) -> str:

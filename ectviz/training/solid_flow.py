@@ -1,5 +1,6 @@
 """Training the default generator of solids: first its VAE, then the flow over the VAE's codes."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +12,7 @@ from ectviz.errors import EctvizError
 from ectviz.evaluation.solids import iou
 from ectviz.models.solid_flow import SolidFlow, proportions, thickening
 from ectviz.shapes.voxels import box_of, sealed, spanning
+from ectviz.training import losses
 from ectviz.training.autoencoder import SolidRecipe
 from ectviz.training.muon import muon_and_adam
 from ectviz.training.options import Options
@@ -45,8 +47,9 @@ class Flow(SolidRecipe):
         network.autoencoder = self.autoencoder.requires_grad_(False)
 
         solids = range(len(self.train))
-        self.bits = [np.packbits(spanning(sealed(self.train.voxels(i))), axis=-1) for i in solids]
-        self.grids = torch.cat([self.encoded([self._solid(i)]) for i in solids])
+        bits = [np.packbits(spanning(sealed(self.train.voxels(i))), axis=-1) for i in solids]
+        self.spanned = replace(self.train, bits=np.array(bits))
+        self.grids = torch.cat([self.encoded([self.spanned.voxels(i)]) for i in solids])
         self.eighths = torch.stack([self._eighths(i) for i in solids])
         self.proportions = proportions(self.tensor([box_of(self.train.voxels(i)) for i in solids]))
         self.labels = self.tensor(
@@ -66,17 +69,16 @@ class Flow(SolidRecipe):
         self.optimisers = self.for_vae + self.for_prior
 
     def step(self, progress: float) -> dict[str, float]:
-        share = 0 if self.options.prior_only else _VAE_SHARE
-        if progress >= share:
-            return self._prior_step((progress - share) / (1 - share))
+        if (of_prior := self.prior_progress(progress, _VAE_SHARE)) is not None:
+            return self._prior_step(of_prior)
         chosen = self.random.integers(len(self.train), size=self.batch)
         mean, log_variance = self.network.posterior(self.grids[chosen].float())
         grids = self.network.latent_grids(mean + torch.randn_like(mean) * (log_variance / 2).exp())
-        points, labels = self.probes([self._solid(i) for i in chosen[:_PROBED]], 192, 832)
+        points, labels = self.probes([self.spanned.voxels(i) for i in chosen[:_PROBED]], 192, 832)
         inside = _wrongness(self.network.reader.logits(grids[:_PROBED], points), labels)
         # Each channel is also asked for one eighth of its cell, which teaches every cell each step.
         eighths = _wrongness(4 * grids, self.eighths[chosen].float())
-        kl = (mean.square() + log_variance.exp() - 1 - log_variance).sum(1).mean() / 2
+        kl = losses.kl_from_normal(mean, log_variance).mean()
         descend(inside + 6 * eighths + _KL_WEIGHT * kl, progress / _VAE_SHARE, *self.for_vae)
         return {"inside": inside.item(), "eighths": eighths.item(), "kl": kl.item()}
 
@@ -102,13 +104,12 @@ class Flow(SolidRecipe):
         descend(loss, progress, *self.for_prior)
         return {"prior": loss.item()}
 
-    def _solid(self, index: int) -> np.ndarray:
-        return np.unpackbits(self.bits[index], axis=-1).view(bool)
-
     def _eighths(self, index: int) -> Tensor:
         """(8, cells, cells, cells): how full each eighth of each cell is."""
         cells = self.autoencoder.grid
-        full = F.adaptive_avg_pool3d(self.tensor(self._solid(index))[None], (2 * cells,) * 3)
+        full = F.adaptive_avg_pool3d(
+            self.tensor(self.spanned.voxels(index))[None], (2 * cells,) * 3
+        )
         return full.view((cells, 2) * 3).permute(1, 3, 5, 0, 2, 4).flatten(0, 2).half()
 
     @cached_property
